@@ -1,0 +1,10 @@
+// The commands, each defined in its own file under cli/commands.
+#pragma once
+
+#include "cli/command.h"
+
+namespace metarnn::cli {
+
+void add_info(Command& program);
+
+}  // namespace metarnn::cli

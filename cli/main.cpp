@@ -1,0 +1,9 @@
+#include "cli/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace metarnn::cli;
+  return run_program(argc, argv, [](Command& program) {
+    // In the order of the help.
+    add_info(program);
+  });
+}

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+metarnn_library(test_support SOURCES support/*.cpp PUBLIC metarnn_io GTest::gmock GTest::gtest)
+target_compile_definitions(metarnn_test_support PRIVATE
+  METARNN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" METARNN_PROGRAM="$<TARGET_FILE:metarnn>")
+
+# metarnn_tests(FOLDER library...) makes one test program of the .cpp files under tests/FOLDER.
+function(metarnn_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE metarnn_test_support GTest::gtest_main ${ARGN})
+  target_compile_options(${folder}_tests PRIVATE -O0)  # assertions take three times as long to optimise
+  set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(${folder}_tests metarnn)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+metarnn_tests(core)
