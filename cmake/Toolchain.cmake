@@ -42,3 +42,16 @@ function(metarnn_library name)
   target_include_directories(metarnn_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(metarnn_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
+
+# metarnn_module(NAME SOURCES glob... [PRIVATE target...]) makes metarnn_NAME_module, which the program loads
+# on demand as NAME (see core/io/module.h). Our static libraries stay private to it.
+function(metarnn_module name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${ARG_SOURCES})
+  add_library(metarnn_${name}_module MODULE ${sources})
+  target_include_directories(metarnn_${name}_module PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(metarnn_${name}_module PRIVATE ${ARG_PRIVATE})
+  target_link_options(metarnn_${name}_module PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  set_target_properties(metarnn_${name}_module PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY METARNN_MODULES metarnn_${name}_module)
+endfunction()

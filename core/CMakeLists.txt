@@ -7,4 +7,4 @@ set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS METARNN_V
 metarnn_library(io
   SOURCES io/*.cpp
   PUBLIC metarnn_core PkgConfig::HTSLIB TBB::tbb
-  PRIVATE PkgConfig::HDF5 PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::HIGHWAY PkgConfig::YAML)
+  PRIVATE PkgConfig::HDF5 PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::HIGHWAY PkgConfig::YAML ${CMAKE_DL_LIBS})
