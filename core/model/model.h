@@ -24,6 +24,7 @@ struct Model {
   std::vector<Variant> variants;
   std::vector<Locus> codons;
   std::vector<uint8_t> validated;  // 1 where the variant was on the validation side
+  double holdout = 0;              // the share of codons, on `assembly`, that is_held_out kept from it
 
   std::string checksum;  // of the model file's contents; empty until it has been read from one
 
