@@ -1,10 +1,10 @@
 metarnn_library(core
-  SOURCES *.cpp genome/*.cpp features/*.cpp model/*.cpp
+  SOURCES *.cpp genome/*.cpp features/*.cpp labels/*.cpp model/*.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE FastFloat::fast_float)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS METARNN_VERSION="${PROJECT_VERSION}")
 
 metarnn_library(io
-  SOURCES io/*.cpp
+  SOURCES io/*.cpp dataset/*.cpp
   PUBLIC metarnn_core PkgConfig::HTSLIB TBB::tbb
   PRIVATE PkgConfig::HDF5 PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::HIGHWAY PkgConfig::YAML ${CMAKE_DL_LIBS})
