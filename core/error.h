@@ -7,13 +7,9 @@
 #include <string_view>
 #include <utility>
 
-namespace metarnn {
+#include "core/input_error.h"
 
-// Bad usage or bad input. The message names the file, the line or record, what was wrong and what to do.
-class InputError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+namespace metarnn {
 
 template <typename... Args>
 [[noreturn]] void reject(fmt::format_string<Args...> message, Args&&... args) {

@@ -10,6 +10,9 @@
 
 namespace metarnn {
 
+// Three alleles in six frames, and splice rows, fit twice over.
+inline constexpr size_t kMostRowsAtPosition = 40;
+
 // Stored as it is. The row's feature codes lie in a separate matrix.
 struct Row {
   Position position;

@@ -18,6 +18,11 @@ inline constexpr size_t kMostColumns = 256;
 // A frequency enters a model as log10(frequency + kFrequencyFloor).
 inline constexpr double kFrequencyFloor = 1e-6;
 
+// Any value is more damaging than a missing one.
+constexpr bool is_more_damaging(Code code, Code than, bool low_is_damaging) {
+  return code != kMissingCode && (than == kMissingCode || (low_is_damaging ? code < than : code > than));
+}
+
 // The value that a model sees, before standardising, as (square * code + linear) * code + constant. Scores
 // are linear in their code. Frequencies are quadratic, which keeps them within 0.1% down to 4e-9 and spares
 // the kernels a logarithm.

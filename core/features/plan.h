@@ -7,6 +7,7 @@
 // are only there as context get scores that nobody reads.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -49,6 +50,16 @@ class Planner {
   class State;
   std::unique_ptr<State> state_;
 };
+
+// A row of a window is the mean of some entries, and is masked if there are none.
+struct WindowRow {
+  size_t row;
+  uint32_t first_entry;
+  uint32_t end_entry;
+};
+
+// The nine rows of an entry's window that can be live.
+std::array<WindowRow, 9> window_of(const Plan& plan, uint32_t entry);
 
 class RowPreparer;
 
