@@ -12,7 +12,14 @@
 namespace metarnn {
 
 ByteReader::ByteReader(const Path& path)
-    : file_(FileDescriptor::for_reading(path)), stored_(size_t{1} << 18) {
+    : ByteReader(std::make_shared<FileDescriptor>(FileDescriptor::for_reading(path))) {}
+
+ByteReader::ByteReader(const std::shared_ptr<FileDescriptor>& file)
+    : ByteReader(file->name(), file->size(),
+                 [file](std::span<std::byte> buffer) { return file->read(buffer); }) {}
+
+ByteReader::ByteReader(std::string name, uint64_t size, Source source)
+    : name_(std::move(name)), file_size_(size), source_(std::move(source)), stored_(size_t{1} << 18) {
   refill();
   const std::string_view start(reinterpret_cast<const char*>(unread_.data()), unread_.size());
   if (!start.starts_with("\x1f\x8b")) return;
@@ -27,7 +34,7 @@ ByteReader::ByteReader(ByteReader&&) noexcept = default;
 ByteReader::~ByteReader() = default;
 
 size_t ByteReader::read_file(std::span<std::byte> buffer) {
-  const size_t size = file_.read(buffer);
+  const size_t size = source_(buffer);
   file_offset_ += size;
   checksum_ = crc32c(buffer.first(size), checksum_);
   return size;

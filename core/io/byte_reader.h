@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,7 +16,12 @@ namespace metarnn {
 
 class ByteReader {
  public:
+  // Fills the buffer with the next stored bytes unless they end first, and returns their number.
+  using Source = std::function<size_t(std::span<std::byte>)>;
+
   explicit ByteReader(const Path& path);
+  // For a file that is already open. `size` is 0 where it is not known.
+  ByteReader(std::string name, uint64_t size, Source source);
   ByteReader(ByteReader&&) noexcept;
   ~ByteReader();
 
@@ -23,18 +29,21 @@ class ByteReader {
   // without its end block, are InputErrors.
   size_t read(std::span<char> buffer);
 
-  const std::string& name() const { return file_.name(); }
+  const std::string& name() const { return name_; }
   // These three are of the file as stored. The checksum is CRC32C, and is whole once the data has ended.
-  uint64_t file_size() const { return file_.size(); }
+  uint64_t file_size() const { return file_size_; }
   uint64_t file_offset() const { return file_offset_; }
   uint32_t checksum() const { return checksum_; }
 
  private:
+  explicit ByteReader(const std::shared_ptr<FileDescriptor>& file);
   size_t read_file(std::span<std::byte> buffer);
   bool refill();
   size_t inflate(std::span<char> buffer);
 
-  FileDescriptor file_;
+  std::string name_;
+  uint64_t file_size_;
+  Source source_;
   std::vector<std::byte> stored_;
   std::span<std::byte> unread_;
   uint64_t file_offset_ = 0;

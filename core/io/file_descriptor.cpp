@@ -81,6 +81,10 @@ void FileDescriptor::write(std::span<const std::byte> bytes) {
   }
 }
 
+int FileDescriptor::release() {
+  return std::exchange(descriptor_, -1);
+}
+
 void FileDescriptor::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail("{}: cannot close: {}", name_, system_reason());
 }

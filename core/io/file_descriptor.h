@@ -36,6 +36,8 @@ class FileDescriptor {
   size_t read_at(uint64_t offset, std::span<std::byte> buffer) const;
   void write(std::span<const std::byte> bytes);
   void close();
+  // Hands the descriptor to an owner that will close it.
+  int release();
 
  private:
   FileDescriptor(int descriptor, std::string name);
