@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
 add_subdirectory(eval)
+add_subdirectory(simulate)
 add_subdirectory(cli)
 
 if(METARNN_TESTS)

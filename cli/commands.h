@@ -6,5 +6,6 @@
 namespace metarnn::cli {
 
 void add_info(Command& program);
+void add_simulate(Command& program);
 
 }  // namespace metarnn::cli

@@ -5,5 +5,6 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, [](Command& program) {
     // In the order of the help.
     add_info(program);
+    add_simulate(program);
   });
 }

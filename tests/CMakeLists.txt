@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-metarnn_library(test_support SOURCES support/*.cpp PUBLIC metarnn_io GTest::gmock GTest::gtest)
+metarnn_library(test_support SOURCES support/*.cpp PUBLIC metarnn_io metarnn_simulate GTest::gmock GTest::gtest)
 target_compile_definitions(metarnn_test_support PRIVATE
   METARNN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" METARNN_PROGRAM="$<TARGET_FILE:metarnn>")
 
