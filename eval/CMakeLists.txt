@@ -1,4 +1,4 @@
 metarnn_library(eval
   SOURCES *.cpp
-  PUBLIC metarnn_core
-  PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
+  PUBLIC metarnn_io
+  PRIVATE nlohmann_json::nlohmann_json)
