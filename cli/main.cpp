@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   using namespace metarnn::cli;
   return run_program(argc, argv, [](Command& program) {
     // In the order of the help.
+    add_dataset(program);
     add_info(program);
     add_simulate(program);
   });

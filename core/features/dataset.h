@@ -43,6 +43,8 @@ struct Dataset {
   size_t size() const { return labels.size(); }
   // The codes behind one row of a window, [alleles, columns]; none for a masked row.
   std::span<const Code> alleles(size_t window, size_t row) const;
+  // Adds the codes behind the next row of the window being built.
+  void add_row(std::span<const Code> codes);
   // Adds a copy of one of `other`'s windows, with all that is known of it. Both have the same columns.
   void add(const Dataset& other, size_t window);
   // The same kind, columns and preprocessing, and no windows.

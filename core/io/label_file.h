@@ -9,6 +9,7 @@
 
 #include "core/genome/variant.h"
 #include "core/io/file_descriptor.h"
+#include "core/labels/review.h"
 #include "core/tally.h"
 
 namespace metarnn {
@@ -28,18 +29,12 @@ struct VariantList {
   uint32_t checksum = 0;             // CRC32C of the file
 };
 
-// Asking for stars or dates that a file does not have is an error.
-struct ReviewFilter {
-  std::optional<int> min_stars;  // by default 1, where the file has them
-  // The first and last days of a classification's last evaluation, as 2021-06-30; empty for no bound.
-  std::string since;
-  std::string until;
-};
-
 // The pathogenic and benign variants that pass the filter. Of a file that lists both assemblies, the rows of
-// `preferred` are taken.
-VariantList read_labels(const Path& path, const ReviewFilter& filter, Assembly preferred);
+// `preferred` are taken. `stated` is --assembly: it comes before `preferred`, and a file that names only the
+// other assembly is an InputError.
+VariantList read_labels(const Path& path, const ReviewFilter& filter, Assembly preferred,
+                        std::optional<Assembly> stated = {});
 // Every variant, whatever its label, if any.
-VariantList read_variants(const Path& path, Assembly preferred);
+VariantList read_variants(const Path& path, Assembly preferred, std::optional<Assembly> stated = {});
 
 }  // namespace metarnn

@@ -1,0 +1,153 @@
+#include "core/dataset/locate.h"
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace metarnn {
+namespace {
+
+// An indel's first base may lie this far before the outermost row that it touches.
+constexpr int32_t kIndelMargin = 64;
+
+// In rising order of merit.
+enum class Match : uint8_t { not_lifted, other_ref, no_row, same_ref };
+
+// A place on the store's assembly where a variant's first base may lie.
+struct Candidate {
+  LiftedLocus place;
+  Base ref{};
+  Match match = Match::not_lifted;
+  size_t label = 0;
+};
+
+std::vector<Candidate> candidates_of(const Store& store, std::span<const Label> labels, Assembly assembly) {
+  std::vector<Candidate> candidates;
+  std::vector<LiftedLocus> places;
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const Variant& variant = labels[i].variant;
+    places.clear();
+    if (assembly == store.assembly()) {
+      places.push_back({variant.locus});
+    } else {
+      store.lift().from_other(variant.locus, places, variant.is_snv() ? 0 : kIndelMargin);
+    }
+    const Base ref = parse_base(variant.ref[0]).value_or(Base::a);
+    for (const LiftedLocus& place : places) {
+      candidates.push_back({place, on_strand(ref, place.strand), Match::no_row, i});
+    }
+  }
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.place.locus; });
+  return candidates;
+}
+
+// The best candidate for each label, if it is on `assembly`.
+std::vector<Candidate> look_up(const Store& store, std::span<const Label> labels, Assembly assembly) {
+  std::vector<Candidate> candidates = candidates_of(store, labels, assembly);
+  const auto runs = split_by_block(store, std::span(candidates), [](const Candidate& c) { return c.place.locus; });
+  tbb::enumerable_thread_specific<Block> blocks;
+  tbb::parallel_for(size_t{0}, runs.size(), [&](size_t run) {
+    const Locus locus = runs[run].front().place.locus;
+    const auto [index, end] = store.blocks_in({locus.contig, locus.position, locus.position});
+    if (index == end) return;
+    Block& block = blocks.local();
+    store.read_block(index, block);
+    for (Candidate& candidate : runs[run]) {
+      const std::span<const Row> rows = rows_at(block, candidate.place.locus.position);
+      if (rows.empty()) continue;
+      const bool same = std::ranges::find(rows, candidate.ref, &Row::ref) != rows.end();
+      candidate.match = same ? Match::same_ref : Match::other_ref;
+    }
+  });
+  std::vector<Candidate> best(labels.size());
+  for (const Candidate& candidate : candidates) {
+    if (candidate.match > best[candidate.label].match) best[candidate.label] = candidate;
+  }
+  return best;
+}
+
+int64_t count(std::span<const Candidate> found, Match match) {
+  return std::ranges::count(found, match, &Candidate::match);
+}
+
+// On the wrong assembly a variant lands on a row only by chance, and then has another REF three times in four.
+void check_assembly(const Store& store, const VariantList& list, Assembly assembly,
+                    std::span<const Candidate> found) {
+  constexpr int64_t kLeastEvidence = 3;
+  constexpr int64_t kToleratedOneIn = 5;
+  const Assembly other = assembly == Assembly::grch38 ? Assembly::grch37 : Assembly::grch38;
+  const std::string advice =
+      fmt::format("If the file is on {0}, say so in its header or give --assembly {0}", name(other));
+  std::vector<Label> unmatched;
+  for (size_t i = 0; i < found.size(); ++i) {
+    const Variant& variant = list.labels[i].variant;
+    const Contig contig = variant.locus.contig;
+    if (contig != Contig::mt && variant.locus.position.one_based() > length(contig, assembly)) {
+      reject("{}: {} lies beyond the end of its chromosome on {}. {}", list.name, quote(variant.text()),
+             name(assembly), advice);
+    }
+    if (found[i].match != Match::same_ref) unmatched.push_back(list.labels[i]);
+  }
+
+  const int64_t agreeing = count(found, Match::same_ref);
+  if (!store.lift().empty() && std::ssize(unmatched) * kToleratedOneIn > agreeing) {
+    const std::vector<Candidate> elsewhere = look_up(store, unmatched, other);
+    const int64_t only_there = count(elsewhere, Match::same_ref);
+    const int64_t beyond_chance = only_there - count(elsewhere, Match::other_ref);
+    if (beyond_chance >= kLeastEvidence && beyond_chance * kToleratedOneIn > agreeing) {
+      reject("{}: was read as {}, where {} of its variants match the store, but {} others match on {}. {}",
+             list.name, name(assembly), with_commas(agreeing), with_commas(only_there), name(other), advice);
+    }
+  }
+  const int64_t differing = count(found, Match::other_ref);
+  if (differing >= kLeastEvidence && differing * kToleratedOneIn > agreeing + differing) {
+    reject(
+        "{}: REF is not the store's for {} of the {} variants at its positions on {}. Positions must count "
+        "from 1, and alleles be on the forward strand. {}",
+        list.name, with_commas(differing), with_commas(agreeing + differing), name(assembly), advice);
+  }
+}
+
+void move_variant(Variant& variant, const LiftedLocus& place) {
+  variant.locus = place.locus;
+  if (place.strand == Strand::forward) return;
+  variant.locus.position = variant.locus.position - static_cast<int32_t>(variant.ref.size() - 1);
+  for (std::string* allele : {&variant.ref, &variant.alt}) {
+    std::ranges::reverse(*allele);
+    for (char& base : *allele) base = letter(complement(parse_base(base).value_or(Base::a)));
+  }
+}
+
+}  // namespace
+
+std::span<const Row> rows_at(const Block& block, Position position) {
+  const auto own = std::span(block.rows).subspan(block.own_begin, block.own_end - block.own_begin);
+  const auto first = std::partition_point(own.begin(), own.end(), [&](const Row& r) { return r.position < position; });
+  return {first, std::find_if(first, own.end(), [&](const Row& r) { return r.position != position; })};
+}
+
+void move_to_store(const Store& store, VariantList& list) {
+  const Assembly assembly = list.assembly.value_or(store.assembly());
+  if (assembly != store.assembly() && store.lift().empty()) {
+    reject("{}: is on {}, but {} has positions on {} only. Use a file on that assembly", list.name,
+           name(assembly), store.name(), name(store.assembly()));
+  }
+  const std::vector<Candidate> found = look_up(store, list.labels, assembly);
+  check_assembly(store, list, assembly, found);
+  std::vector<Label> moved;
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (found[i].match < Match::no_row) continue;
+    move_variant(moved.emplace_back(std::move(list.labels[i])).variant, found[i].place);
+  }
+  list.counts.add_if_any("skipped: outside the store's genes", count(found, Match::not_lifted));
+  list.counts.add_if_any("skipped: REF is not the store's", count(found, Match::other_ref));
+  std::sort(moved.begin(), moved.end());
+  list.labels = std::move(moved);
+  list.assembly = store.assembly();
+}
+
+}  // namespace metarnn
