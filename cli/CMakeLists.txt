@@ -11,3 +11,7 @@ get_property(modules GLOBAL PROPERTY METARNN_MODULES)
 if(modules)
   add_dependencies(metarnn ${modules})
 endif()
+
+# Shipped configs are found relative to the program, in the build tree as in an installed copy.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/metarnn)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/metarnn/configs SYMBOLIC)

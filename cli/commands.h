@@ -8,5 +8,6 @@ namespace metarnn::cli {
 void add_dataset(Command& program);
 void add_info(Command& program);
 void add_simulate(Command& program);
+void add_ingest(Command& program);
 
 }  // namespace metarnn::cli

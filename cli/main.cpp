@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, [](Command& program) {
     // In the order of the help.
     add_dataset(program);
+    add_ingest(program);
     add_info(program);
     add_simulate(program);
   });

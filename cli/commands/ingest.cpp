@@ -1,0 +1,29 @@
+#include "core/io/ingest.h"
+
+#include "cli/commands.h"
+#include "cli/shipped_configs.h"
+
+namespace metarnn::cli {
+
+void add_ingest(Command& program) {
+  Command command = program.add("ingest", "Read dbNSFP, or a table of annotated SNVs, into a store",
+                                "metarnn ingest --features dbnsfp4 -o store.h5 dbNSFP4.3a_variant.chr*.gz");
+  struct Options {
+    Path features;
+    IngestRequest request;
+  };
+  auto& options = command.storage<Options>();
+  command.input("files", options.request.inputs, "Plain, gzip or BGZF; chromosomes in any order").required();
+  command.input("--features", options.features, "A feature file, or the name of a shipped one").required();
+  command.output("-o,--output", options.request.output, "The store to write").required();
+  command.option("--source", options.request.provenance.source,
+                 "The source's release (default: from the file name)");
+  command.action([&options](const Run& run) {
+    IngestRequest& request = options.request;
+    request.features = read_feature_file(find_config(options.features, "features"));
+    request.provenance.command = run.command_line();
+    run.summarize(ingest(request), "Wrote " + request.output.string());
+  });
+}
+
+}  // namespace metarnn::cli
