@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
   using namespace metarnn::cli;
   return run_program(argc, argv, [](Command& program) {
     // In the order of the help.
+    add_add(program);
     add_dataset(program);
     add_ingest(program);
     add_info(program);

@@ -1,7 +1,7 @@
 #include "core/io/ingest.h"
 
 #include "cli/commands.h"
-#include "cli/shipped_configs.h"
+#include "cli/feature_files.h"
 
 namespace metarnn::cli {
 
@@ -20,7 +20,8 @@ void add_ingest(Command& program) {
                  "The source's release (default: from the file name)");
   command.action([&options](const Run& run) {
     IngestRequest& request = options.request;
-    request.features = read_feature_file(find_config(options.features, "features"));
+    request.features = load_feature_file(options.features);
+    request.advice = [&](const TableLayout& layout) { return advise_on_features(options.features, layout); };
     request.provenance.command = run.command_line();
     run.summarize(ingest(request), "Wrote " + request.output.string());
   });

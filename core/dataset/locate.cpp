@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/genome/ref_check.h"
 #include "core/text.h"
 
 namespace metarnn {
@@ -74,14 +75,15 @@ int64_t count(std::span<const Candidate> found, Match match) {
   return std::ranges::count(found, match, &Candidate::match);
 }
 
-// On the wrong assembly a variant lands on a row only by chance, and then has another REF three times in four.
+RefCheck count_refs(std::span<const Candidate> found) {
+  return {count(found, Match::same_ref), count(found, Match::other_ref)};
+}
+
 void check_assembly(const Store& store, const VariantList& list, Assembly assembly,
                     std::span<const Candidate> found) {
-  constexpr int64_t kLeastEvidence = 3;
-  constexpr int64_t kToleratedOneIn = 5;
   const Assembly other = assembly == Assembly::grch38 ? Assembly::grch37 : Assembly::grch38;
   const std::string advice =
-      fmt::format("If the file is on {0}, say so in its header or give --assembly {0}", name(other));
+      fmt::format("If the file is on {0}, give --assembly {0} or a column named assembly", name(other));
   std::vector<Label> unmatched;
   for (size_t i = 0; i < found.size(); ++i) {
     const Variant& variant = list.labels[i].variant;
@@ -93,23 +95,19 @@ void check_assembly(const Store& store, const VariantList& list, Assembly assemb
     if (found[i].match != Match::same_ref) unmatched.push_back(list.labels[i]);
   }
 
-  const int64_t agreeing = count(found, Match::same_ref);
-  if (!store.lift().empty() && std::ssize(unmatched) * kToleratedOneIn > agreeing) {
-    const std::vector<Candidate> elsewhere = look_up(store, unmatched, other);
-    const int64_t only_there = count(elsewhere, Match::same_ref);
-    const int64_t beyond_chance = only_there - count(elsewhere, Match::other_ref);
-    if (beyond_chance >= kLeastEvidence && beyond_chance * kToleratedOneIn > agreeing) {
+  const RefCheck here = count_refs(found);
+  const auto is_too_many = [&](int64_t variants) {
+    return variants >= RefCheck::kLeastEvidence && variants * RefCheck::kToleratedOneIn > here.agreeing;
+  };
+  if (!store.lift().empty() && is_too_many(std::ssize(unmatched))) {
+    // Matches that come by chance are outnumbered by the mismatches that come with them.
+    const RefCheck there = count_refs(look_up(store, unmatched, other));
+    if (is_too_many(there.agreeing - there.differing)) {
       reject("{}: was read as {}, where {} of its variants match the store, but {} others match on {}. {}",
-             list.name, name(assembly), with_commas(agreeing), with_commas(only_there), name(other), advice);
+             list.name, name(assembly), with_commas(here.agreeing), with_commas(there.agreeing), name(other), advice);
     }
   }
-  const int64_t differing = count(found, Match::other_ref);
-  if (differing >= kLeastEvidence && differing * kToleratedOneIn > agreeing + differing) {
-    reject(
-        "{}: REF is not the store's for {} of the {} variants at its positions on {}. Positions must count "
-        "from 1, and alleles be on the forward strand. {}",
-        list.name, with_commas(differing), with_commas(agreeing + differing), name(assembly), advice);
-  }
+  if (here.show_wrong_assembly()) reject("{}: read as {}, {}. {}", list.name, name(assembly), here.describe(), advice);
 }
 
 void move_variant(Variant& variant, const LiftedLocus& place) {

@@ -8,6 +8,8 @@
 namespace metarnn {
 namespace {
 
+constexpr int kMostBases = 8;
+
 bool flag(const Config& config, std::string_view key) {
   const Config* value = config.find(key);
   return value != nullptr && value->boolean();
@@ -71,6 +73,62 @@ std::string list_to_yaml(std::span<const Column> columns) {
   return yaml;
 }
 
+// A column of the same name is replaced where it stands, and the others go at the end.
+void merge(std::vector<Column>& columns, const Config* list) {
+  if (list == nullptr) return;
+  for (Column& column : parse_list(*list)) {
+    if (const auto known = find_column(columns, column.name)) {
+      columns[*known] = std::move(column);
+    } else {
+      columns.push_back(std::move(column));
+    }
+  }
+  if (columns.size() > kMostColumns) {
+    list->reject(fmt::format("has, with its base, more than the limit of {} entries", kMostColumns));
+  }
+}
+
+void drop(StoreColumns& columns, const Config& list) {
+  for (const std::string& name : list.texts()) {
+    const auto named = [&](const Column& column) { return column.name == name; };
+    if (std::erase_if(columns.features, named) + std::erase_if(columns.comparisons, named) == 0) {
+      list.reject(fmt::format("names {}, which the base does not have.{}", quote(name),
+                              suggestion(name, names(columns.features))));
+    }
+  }
+}
+
+Path find_base(const Config& base, const Path& path, const Path& shipped_folder) {
+  const std::string& name = base.text();
+  std::error_code ignored;
+  for (const Path& folder : {path.parent_path(), shipped_folder}) {
+    for (const Path& file : {folder / name, folder / (name + ".yaml")}) {
+      if (is_regular_file(file, ignored) && !equivalent(file, path, ignored)) return file;
+    }
+  }
+  base.reject(fmt::format("is {}, which is neither a file beside this one nor a shipped feature file", quote(name)));
+}
+
+FeatureFile read_with_bases(const Path& path, const Path& shipped_folder, int depth) {
+  const Config config = Config::load(path);
+  config.allow_only({"base", "drop", "assembly", "features", "comparisons"});
+  FeatureFile file;
+  if (const Config* base = config.find("base")) {
+    if (depth == kMostBases) base->reject(fmt::format("leads through more than the limit of {} files", kMostBases));
+    file = read_with_bases(find_base(*base, path, shipped_folder), shipped_folder, depth + 1);
+  }
+  file.name = path.string();
+  if (const Config* dropped = config.find("drop")) drop(file.columns, *dropped);
+  merge(file.columns.features, config.find("features"));
+  merge(file.columns.comparisons, config.find("comparisons"));
+  if (file.columns == StoreColumns{}) config.reject("must list at least one column under 'features'");
+  if (const Config* assembly = config.find("assembly")) {
+    file.assembly = parse_assembly(assembly->text());
+    if (!file.assembly) assembly->reject("must be GRCh38 or GRCh37");
+  }
+  return file;
+}
+
 }  // namespace
 
 StoreColumns parse_columns(const Config& config) {
@@ -81,15 +139,8 @@ StoreColumns parse_columns(const Config& config) {
   return columns;
 }
 
-FeatureFile read_feature_file(const Path& path) {
-  const Config config = Config::load(path);
-  config.allow_only({"assembly", "features", "comparisons"});
-  FeatureFile file{path.string(), parse_columns(config)};
-  if (const Config* assembly = config.find("assembly")) {
-    file.assembly = parse_assembly(assembly->text());
-    if (!file.assembly) assembly->reject("must be GRCh38 or GRCh37");
-  }
-  return file;
+FeatureFile read_feature_file(const Path& path, const Path& shipped_folder) {
+  return read_with_bases(path, shipped_folder, 0);
 }
 
 std::string to_yaml(const StoreColumns& columns) {

@@ -14,7 +14,8 @@ struct FeatureFile {
   std::optional<Assembly> assembly;  // of a plain table whose header does not show it
 };
 
-FeatureFile read_feature_file(const Path& path);
+// A file's `base` is looked for beside it, and then in `shipped_folder`. It may list comparisons alone.
+FeatureFile read_feature_file(const Path& path, const Path& shipped_folder = {});
 // A feature file's `features` and `comparisons`, which is also how stores and datasets record their columns.
 std::string to_yaml(const StoreColumns& columns);
 StoreColumns parse_columns(const Config& config);

@@ -30,6 +30,9 @@ std::string release_in_name(const Path& path) {
 class Ingest {
  public:
   explicit Ingest(IngestRequest request) : request_(std::move(request)) {
+    if (request_.features.columns.features.empty()) {
+      reject("{}: lists no features, and a store needs at least one", request_.features.name);
+    }
     // Every header is checked before any row is read, so that a mistake in the last file costs no hours.
     for (const Path& input : request_.inputs) tables_.emplace_back(input, source_table_options());
     StoreColumns& columns = request_.features.columns;

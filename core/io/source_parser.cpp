@@ -4,19 +4,13 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/io/variant_columns.h"
 #include "core/text.h"
 
 namespace metarnn {
 namespace {
 
 constexpr size_t kLongestName = 200;
-
-// Names such as 1_KI270706v1_random, GL000192.1 and Un.
-bool is_minor_sequence(std::string_view name) {
-  const std::string lower = to_lower(name.starts_with("chr") ? name.substr(3) : name);
-  return lower.find('_') != std::string::npos || lower.starts_with("gl0") || lower.starts_with("ki2") ||
-         lower.starts_with("un");
-}
 
 bool is_sequence(std::string_view allele) {
   return !allele.empty() && allele.find_first_not_of("ACGTNRYKMSWBDHVacgtn-*") == std::string_view::npos;

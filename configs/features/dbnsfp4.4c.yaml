@@ -1,0 +1,3 @@
+# For dbNSFP 4.4c to 4.9c, the branch for commercial use. See docs/features.md.
+base: dbnsfp4.4
+drop: [Polyphen2_HDIV_score, Polyphen2_HVAR_score, VEST4_score, CADD_raw, GenoCanyon_score]
