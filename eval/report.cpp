@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/text.h"
@@ -151,6 +152,26 @@ std::string Report::html() const {
 </html>
 )",
                      escape_html(title_), kStyle, escape_html(subtitle_), links, body_, program_version());
+}
+
+std::string table_text(const ReportTable& table) {
+  std::vector<std::vector<std::string>> rows = table.rows;
+  if (!table.header.empty()) rows.insert(rows.begin(), table.header);
+  std::vector<size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text = table.title.empty() ? "" : table.title + '\n';
+  for (const std::vector<std::string>& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      text += i < table.text_columns ? fmt::format("  {:<{}}", row[i], widths[i])
+                                     : fmt::format("  {:>{}}", row[i], widths[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
 }
 
 std::string decimal_text(double value, int decimals) {

@@ -52,6 +52,9 @@ class Report {
   std::string body_;
 };
 
+// The table in aligned columns, for a terminal.
+std::string table_text(const ReportTable& table);
+
 // For cells. Each gives a dash for NaN.
 std::string decimal_text(double value, int decimals = 3);
 // "0.032", "1.4e-09"

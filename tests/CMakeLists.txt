@@ -17,3 +17,4 @@ function(metarnn_tests folder)
 endfunction()
 
 metarnn_tests(core)
+metarnn_tests(eval metarnn_eval)

@@ -6,17 +6,17 @@
 namespace metarnn {
 namespace {
 
-Evidence level(bool pathogenic, size_t strength) {
-  const int steps = static_cast<int>(strength) + 1;
-  return static_cast<Evidence>(pathogenic ? steps : -steps);
-}
-
 std::string describe(const ScoreOrigin& origin) {
   return origin.model_checksum.empty() ? "the column " + quote(origin.column.name)
                                        : "the model with checksum " + quote(origin.model_checksum);
 }
 
 }  // namespace
+
+Evidence evidence_level(bool pathogenic, size_t strength) {
+  const int steps = static_cast<int>(strength) + 1;
+  return static_cast<Evidence>(pathogenic ? steps : -steps);
+}
 
 std::string_view name(Evidence evidence) {
   constexpr std::array<std::string_view, 9> kNames{"BP4_VeryStrong", "BP4_Strong",    "BP4_Moderate",
@@ -46,9 +46,10 @@ std::optional<Evidence> Calibration::evidence(ChangeType type, Code score) const
   const Thresholds& levels = *of(type);
   const int damaging = origin.column.low_is_damaging ? -1 : 1;
   for (size_t strength = kStrengths.size(); strength-- > 0;) {
-    if (levels.pp3[strength] && damaging * (score - *levels.pp3[strength]) >= 0) return level(true, strength);
+    if (levels.pp3[strength] && damaging * (score - *levels.pp3[strength]) >= 0)
+      return evidence_level(true, strength);
     if (levels.bp4[strength] && damaging * (score - *levels.bp4[strength]) <= 0)
-      return level(false, strength);
+      return evidence_level(false, strength);
   }
   return Evidence::indeterminate;
 }
@@ -73,7 +74,7 @@ std::string Calibration::summary() const {
       for (size_t strength = 0; strength < side.size(); ++strength) {
         if (!side[strength]) continue;
         levels.push_back(fmt::format(
-            "{} {} {}", name(level(pathogenic, strength)),
+            "{} {} {}", name(evidence_level(pathogenic, strength)),
             pathogenic == origin.column.low_is_damaging ? "<=" : ">=", threshold_text(*side[strength])));
       }
     }

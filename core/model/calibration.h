@@ -30,6 +30,8 @@ enum class Evidence : int8_t {
   pp3_very_strong
 };
 
+// `strength` indexes kStrengths.
+Evidence evidence_level(bool pathogenic, size_t strength);
 // "PP3_Moderate", "BP4_Supporting", "Indeterminate"
 std::string_view name(Evidence evidence);
 
