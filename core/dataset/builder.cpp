@@ -14,16 +14,15 @@ namespace metarnn {
 namespace {
 
 std::unique_ptr<ExampleSource> example_source(const Store& store, const WindowOptions& options) {
-  if (options.kind != VariantKind::snv) reject("datasets hold SNVs only");
-  return snv_examples(store, options.transcripts);
+  return (options.kind == VariantKind::snv ? snv_examples : indel_examples)(store, options.transcripts);
 }
 
 // `list` is sorted, so a variant's records are adjacent and the benign ones come first.
 void keep_one_of_each(VariantList& list) {
   std::vector<Label> kept;
   for (auto first = list.labels.begin(); first != list.labels.end();) {
-    const auto end =
-        std::find_if(first, list.labels.end(), [&](const Label& label) { return label.variant != first->variant; });
+    const auto end = std::find_if(first, list.labels.end(),
+                                  [&](const Label& label) { return label.variant != first->variant; });
     if (first->pathogenic != end[-1].pathogenic) {
       list.counts.add("skipped: labelled both pathogenic and benign", end - first);
     } else {
@@ -38,8 +37,9 @@ void keep_one_of_each(VariantList& list) {
 // `list` must be on the store's assembly.
 void choose_variants(VariantList& list, VariantKind kind) {
   const bool snvs = kind == VariantKind::snv;
-  list.counts.add_if_any(snvs ? "skipped: not an SNV" : "skipped: an SNV",
-                         std::erase_if(list.labels, [&](const Label& label) { return label.variant.is_snv() != snvs; }));
+  list.counts.add_if_any(
+      snvs ? "skipped: not an SNV" : "skipped: an SNV",
+      std::erase_if(list.labels, [&](const Label& label) { return label.variant.is_snv() != snvs; }));
   keep_one_of_each(list);
 }
 
@@ -47,20 +47,24 @@ void choose_variants(VariantList& list, VariantKind kind) {
 bool is_absent_from_a_database(const Dataset& dataset, size_t window) {
   std::map<std::string, bool> seen_in;
   const auto note = [&](const Column& column, bool seen) {
-    if (column.is_frequency) seen_in[to_lower(column.name).starts_with("gnomad") ? "gnomad" : column.name] |= seen;
+    if (column.is_frequency)
+      seen_in[to_lower(column.name).starts_with("gnomad") ? "gnomad" : column.name] |= seen;
   };
   const std::span<const Code> own = dataset.alleles(window, kSnvCenterRow);
   for (size_t i = 0; i < own.size(); ++i) note(dataset.columns[i], own[i] != 0);
   const size_t width = dataset.comparison_columns.size();
-  for (size_t i = 0; i < width; ++i) note(dataset.comparison_columns[i], dataset.comparisons[window * width + i] > 0);
+  for (size_t i = 0; i < width; ++i)
+    note(dataset.comparison_columns[i], dataset.comparisons[window * width + i] > 0);
   return std::ranges::any_of(seen_in, [](const auto& database) { return !database.second; });
 }
 
 // The windows of the variants that pass.
-std::vector<size_t> filter_by_frequency(const Dataset& dataset, const FrequencyFilter& filter, Tally& counts) {
+std::vector<size_t> filter_by_frequency(const Dataset& dataset, const FrequencyFilter& filter,
+                                        Tally& counts) {
   // The limit takes the same rounding as the stored values, so that a frequency equal to it passes.
   const Column coding{.is_frequency = true};
-  const auto highest = static_cast<float>(coding.value(coding.encode(filter.highest.value_or(1))).value_or(1));
+  const auto highest =
+      static_cast<float>(coding.value(coding.encode(filter.highest.value_or(1))).value_or(1));
   std::vector<size_t> kept;
   const std::vector<size_t> starts = dataset.variant_starts();
   for (size_t v = 0; v + 1 < starts.size(); ++v) {
@@ -94,7 +98,8 @@ BuiltDataset join(const Store& store, const Preprocessing& preprocessing, const 
     std::vector<size_t> kept;
     Tally counts;
   };
-  const auto runs = split_by_block(store, std::span(list.labels), [](const Label& l) { return l.variant.locus; });
+  const auto runs =
+      split_by_block(store, std::span(list.labels), [](const Label& l) { return l.variant.locus; });
   size_t next = 0;
   Progress progress("join", list.labels.size(), "variants");
   const auto take = [&](Work& work) {
@@ -113,23 +118,25 @@ BuiltDataset join(const Store& store, const Preprocessing& preprocessing, const 
     built.counts.add(work.counts);
     progress.advance(work.labels.size());
   };
-  run_in_order([&] { return std::make_unique<Work>(Work{example_source(store, options)}); }, take, build, append);
+  run_in_order([&] { return std::make_unique<Work>(Work{example_source(store, options)}); }, take, build,
+               append);
   return built;
 }
 
 void count_classes(BuiltDataset& built, const std::string& file) {
   const std::vector<size_t> starts = built.dataset.variant_starts();
-  const auto pathogenic = static_cast<size_t>(
-      std::count_if(starts.begin(), starts.end() - 1, [&](size_t window) { return built.dataset.labels[window] != 0; }));
+  const auto pathogenic = static_cast<size_t>(std::count_if(
+      starts.begin(), starts.end() - 1, [&](size_t window) { return built.dataset.labels[window] != 0; }));
   const size_t benign = starts.size() - 1 - pathogenic;
   if (pathogenic == 0 || benign == 0) {
     std::string skipped;
     for (const auto& [reason, count] : built.counts.entries()) {
       skipped += fmt::format("\n  {} {}", with_commas(count), reason);
     }
-    reject("{}: gives {} pathogenic and {} benign variants, and both classes are needed. Check its labels, its "
-           "assembly and the filters{}",
-           file, with_commas(pathogenic), with_commas(benign), skipped);
+    reject(
+        "{}: gives {} pathogenic and {} benign variants, and both classes are needed. Check its labels, its "
+        "assembly and the filters{}",
+        file, with_commas(pathogenic), with_commas(benign), skipped);
   }
   built.counts.add("pathogenic variants", pathogenic);
   built.counts.add("benign variants", benign);
@@ -147,23 +154,26 @@ BuiltDataset build_dataset(const Store& store, const Preprocessing& preprocessin
   const FrequencyFilter& filter = labels.frequency;
   if (filter.highest.value_or(1) < 1 || filter.paper_rule) {
     if (!has_frequencies(store)) {
-      reject("{}: has no frequency column to filter by. Add one to the store, or filter the labels yourself and "
-             "give --max-frequency 1 without --paper-rule", store.name());
+      reject(
+          "{}: has no frequency column to filter by. Add one to the store, or filter the labels yourself and "
+          "give --max-frequency 1 without --paper-rule",
+          store.name());
     }
     if (options.kind != VariantKind::snv) {
-      reject("a store has no frequencies of indels. Filter the labels yourself, and give --max-frequency 1 "
-             "without --paper-rule");
+      reject(
+          "a store has no frequencies of indels. Filter the labels yourself, and give --max-frequency 1 "
+          "without --paper-rule");
     }
   }
   VariantList list = read_labels(labels.labels, labels.review, store.assembly(), labels.assembly);
-  move_to_store(store, list);
+  move_to_store(store, list, options.kind);
   choose_variants(list, options.kind);
 
   Provenance exclusions;
   for (const Path& path : labels.exclude) {
     VariantList excluded = read_variants(path, store.assembly());
     if (!excluded.assembly) excluded.assembly = labels.assembly;
-    move_to_store(store, excluded);
+    move_to_store(store, excluded, options.kind);
     const auto is_excluded = [&](const Label& label) {
       return std::ranges::binary_search(excluded.labels, label.variant, {}, &Label::variant);
     };
@@ -179,7 +189,7 @@ BuiltDataset build_dataset(const Store& store, const Preprocessing& preprocessin
 
 BuiltDataset build_dataset(const Store& store, const Preprocessing& preprocessing, VariantList variants,
                            const WindowOptions& options) {
-  move_to_store(store, variants);
+  move_to_store(store, variants, options.kind);
   choose_variants(variants, options.kind);
   return join(store, preprocessing, variants, {}, options);
 }

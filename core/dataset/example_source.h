@@ -18,13 +18,14 @@ class ExampleSource {
   ExampleSource(const ExampleSource&) = delete;
   ExampleSource& operator=(const ExampleSource&) = delete;
 
-  // Adds each label's examples to `dataset`, or counts why it has none. Everything is filled in but `windows`,
-  // which the builder prepares from the allele codes. `labels` are on the store's assembly, sorted and
-  // distinct, and start in one block or between the same two.
+  // Adds each label's examples to `dataset`, or counts why it has none. Everything is filled in but
+  // `windows`, which the builder prepares from the allele codes. `labels` are on the store's assembly, sorted
+  // and distinct, and start in one block or between the same two.
   virtual void add(std::span<const Label> labels, Dataset& dataset, Tally& counts) = 0;
 };
 
 // WindowOptions says what `rule` means here.
 std::unique_ptr<ExampleSource> snv_examples(const Store& store, TranscriptRule rule);
+std::unique_ptr<ExampleSource> indel_examples(const Store& store, TranscriptRule rule);
 
 }  // namespace metarnn

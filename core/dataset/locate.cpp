@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/dataset/indel_classifier.h"
 #include "core/error.h"
 #include "core/genome/ref_check.h"
 #include "core/text.h"
@@ -49,7 +50,8 @@ std::vector<Candidate> candidates_of(const Store& store, std::span<const Label> 
 // The best candidate for each label, if it is on `assembly`.
 std::vector<Candidate> look_up(const Store& store, std::span<const Label> labels, Assembly assembly) {
   std::vector<Candidate> candidates = candidates_of(store, labels, assembly);
-  const auto runs = split_by_block(store, std::span(candidates), [](const Candidate& c) { return c.place.locus; });
+  const auto runs =
+      split_by_block(store, std::span(candidates), [](const Candidate& c) { return c.place.locus; });
   tbb::enumerable_thread_specific<Block> blocks;
   tbb::parallel_for(size_t{0}, runs.size(), [&](size_t run) {
     const Locus locus = runs[run].front().place.locus;
@@ -110,25 +112,35 @@ void check_assembly(const Store& store, const VariantList& list, Assembly assemb
   if (here.show_wrong_assembly()) reject("{}: read as {}, {}. {}", list.name, name(assembly), here.describe(), advice);
 }
 
-void move_variant(Variant& variant, const LiftedLocus& place) {
-  variant.locus = place.locus;
-  if (place.strand == Strand::forward) return;
-  variant.locus.position = variant.locus.position - static_cast<int32_t>(variant.ref.size() - 1);
-  for (std::string* allele : {&variant.ref, &variant.alt}) {
-    std::ranges::reverse(*allele);
-    for (char& base : *allele) base = letter(complement(parse_base(base).value_or(Base::a)));
+// In their standard spellings. The other indels are counted in `list`, by their effect.
+std::vector<Label> in_frame_indels(const Store& store, VariantList& list, Assembly assembly) {
+  std::vector<Label> in_frame;
+  std::vector<Label> sorted;  // so that each block is read once
+  std::ranges::copy_if(list.labels, std::back_inserter(sorted),
+                       [](const Label& l) { return !l.variant.is_snv(); });
+  std::sort(sorted.begin(), sorted.end());
+  IndelClassifier classifier(store);
+  for (const Label& label : sorted) {
+    ClassifiedIndel indel = classifier.classify(label.variant, assembly);
+    if (indel.effect == IndelEffect::in_frame) {
+      in_frame.push_back({std::move(indel.variant), label.pathogenic});
+    } else {
+      list.counts.add(fmt::format("skipped: {}", description(indel.effect)));
+    }
   }
+  return in_frame;
 }
 
 }  // namespace
 
 std::span<const Row> rows_at(const Block& block, Position position) {
   const auto own = std::span(block.rows).subspan(block.own_begin, block.own_end - block.own_begin);
-  const auto first = std::partition_point(own.begin(), own.end(), [&](const Row& r) { return r.position < position; });
+  const auto first =
+      std::partition_point(own.begin(), own.end(), [&](const Row& r) { return r.position < position; });
   return {first, std::find_if(first, own.end(), [&](const Row& r) { return r.position != position; })};
 }
 
-void move_to_store(const Store& store, VariantList& list) {
+void move_to_store(const Store& store, VariantList& list, VariantKind kind) {
   const Assembly assembly = list.assembly.value_or(store.assembly());
   if (assembly != store.assembly() && store.lift().empty()) {
     reject("{}: is on {}, but {} has positions on {} only. Use a file on that assembly", list.name,
@@ -137,12 +149,17 @@ void move_to_store(const Store& store, VariantList& list) {
   const std::vector<Candidate> found = look_up(store, list.labels, assembly);
   check_assembly(store, list, assembly, found);
   std::vector<Label> moved;
+  if (kind == VariantKind::indel) moved = in_frame_indels(store, list, assembly);
   for (size_t i = 0; i < found.size(); ++i) {
-    if (found[i].match < Match::no_row) continue;
-    move_variant(moved.emplace_back(std::move(list.labels[i])).variant, found[i].place);
+    const Label& label = list.labels[i];
+    if (kind == VariantKind::indel && !label.variant.is_snv()) continue;
+    if (found[i].match >= Match::no_row) {
+      moved.push_back({lifted(label.variant, found[i].place), label.pathogenic});
+    } else {
+      list.counts.add(found[i].match == Match::not_lifted ? "skipped: outside the store's genes"
+                                                          : "skipped: REF is not the store's");
+    }
   }
-  list.counts.add_if_any("skipped: outside the store's genes", count(found, Match::not_lifted));
-  list.counts.add_if_any("skipped: REF is not the store's", count(found, Match::other_ref));
   std::sort(moved.begin(), moved.end());
   list.labels = std::move(moved);
   list.assembly = store.assembly();

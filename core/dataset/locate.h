@@ -11,7 +11,8 @@ namespace metarnn {
 // Leaves the list sorted, less the variants that cannot be lifted or whose REF is not the store's, which are
 // counted. A list that names no assembly is taken to be on the store's. It is an InputError if its REF bases
 // show otherwise.
-void move_to_store(const Store& store, VariantList& list);
+// Where `kind` is indel, only the indels that are in frame stay, each in its one standard spelling.
+void move_to_store(const Store& store, VariantList& list, VariantKind kind = VariantKind::snv);
 
 // Splits items that are sorted by `locus_of` into runs that lie in one block, or between the same two.
 template <typename T, typename LocusOf>
