@@ -43,6 +43,18 @@ size_t count_byte_simd(std::string_view text, char byte) {
   return count;
 }
 
+size_t find_text_simd(std::string_view text, std::string_view word) {
+  const size_t last = word.size() - 1;
+  for (size_t at = 0; at + last < text.size(); at += kStride) {
+    for (uint64_t bits = matches(text, at, word[0]) & matches(text, at + last, word[last]); bits != 0;
+         bits &= bits - 1) {
+      const size_t start = at + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits);
+      if (text.substr(start).starts_with(word)) return start;
+    }
+  }
+  return text.size();
+}
+
 size_t pick_fields_simd(std::string_view line, char separator, std::span<const uint32_t> wanted,
                         std::span<std::string_view> fields) {
   size_t field = 0;
@@ -76,10 +88,15 @@ HWY_AFTER_NAMESPACE();
 namespace metarnn {
 
 HWY_EXPORT(count_byte_simd);
+HWY_EXPORT(find_text_simd);
 HWY_EXPORT(pick_fields_simd);
 
 size_t count_byte(std::string_view text, char byte) {
   return HWY_DYNAMIC_DISPATCH(count_byte_simd)(text, byte);
+}
+
+size_t find_text(std::string_view text, std::string_view word) {
+  return HWY_DYNAMIC_DISPATCH(find_text_simd)(text, word);
 }
 
 size_t pick_fields(std::string_view line, char separator, std::span<const uint32_t> wanted,

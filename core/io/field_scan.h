@@ -8,6 +8,8 @@
 namespace metarnn {
 
 size_t count_byte(std::string_view text, char byte);
+// Where `word`, which is not empty, first occurs; text.size() if nowhere.
+size_t find_text(std::string_view text, std::string_view word);
 
 // Sets fields[i] to field number wanted[i] of the line, and returns how many fields the line has. `wanted` is
 // strictly ascending; fields that the line lacks are left alone. Unwanted fields cost almost nothing.

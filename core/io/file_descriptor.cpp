@@ -57,6 +57,14 @@ FileDescriptor FileDescriptor::for_writing(const Path& path, std::string name) {
   return {descriptor, std::move(name)};
 }
 
+FileDescriptor FileDescriptor::temporary(const Path& folder) {
+  std::string path = folder / ".metarnn.XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) fail("{}: cannot make a temporary file: {}", folder.string(), system_reason());
+  unlink(path.c_str());
+  return {descriptor, "a temporary file in " + folder.string()};
+}
+
 uint64_t FileDescriptor::size() const {
   struct stat status{};
   return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;

@@ -23,6 +23,8 @@ class FileDescriptor {
   static FileDescriptor for_reading(const Path& path);
   // `name` is what messages call the file.
   static FileDescriptor for_writing(const Path& path, std::string name);
+  // For reading and writing. It has no name in `folder`, and vanishes when it is closed.
+  static FileDescriptor temporary(const Path& folder);
 
   FileDescriptor(FileDescriptor&& other) noexcept;
   FileDescriptor& operator=(FileDescriptor&&) = delete;

@@ -2,7 +2,6 @@
 
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
-#include <htslib/kstring.h>
 
 #include <new>
 #include <tuple>
@@ -38,12 +37,9 @@ Htslib<bcf1_t> new_record() {
 }
 
 std::string header_text(const bcf_hdr_t& header) {
-  kstring_t buffer = KS_INITIALIZE;
-  const int status = bcf_hdr_format(&header, 0, &buffer);
-  std::string text(ks_c_str(&buffer), buffer.l);
-  ks_free(&buffer);
-  if (status != 0) throw std::bad_alloc();
-  return text;
+  KString text;
+  if (bcf_hdr_format(&header, 0, text.get()) != 0) throw std::bad_alloc();
+  return std::string(text.view());
 }
 
 bool is_malformed(const bcf1_t& record) {

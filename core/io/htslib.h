@@ -2,12 +2,14 @@
 // htslib would open a URL where it is given a name, so it only ever gets descriptors and absolute paths.
 #pragma once
 
+#include <htslib/kstring.h>
 #include <htslib/vcf.h>
 
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/io/file_descriptor.h"
 
@@ -24,6 +26,20 @@ struct HtslibDeleter {
 
 template <typename Handle>
 using Htslib = std::unique_ptr<Handle, HtslibDeleter>;
+
+class KString {
+ public:
+  KString() = default;
+  KString(const KString&) = delete;
+  KString& operator=(const KString&) = delete;
+  ~KString() { ks_free(&text_); }
+
+  kstring_t* get() { return &text_; }
+  std::string_view view() const { return {text_.s, text_.l}; }
+
+ private:
+  kstring_t text_ = KS_INITIALIZE;
+};
 
 Htslib<bcf1_t> new_record();
 // The `##` lines and the line of column names.
