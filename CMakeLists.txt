@@ -12,6 +12,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(core)
 add_subdirectory(eval)
 add_subdirectory(simulate)
+add_subdirectory(assoc)
 add_subdirectory(cli)
 
 if(METARNN_TESTS)

@@ -7,6 +7,7 @@ namespace metarnn::cli {
 
 void add_add(Command& program);
 void add_dataset(Command& program);
+void add_assoc(Command& program);
 void add_info(Command& program);
 void add_simulate(Command& program);
 void add_ingest(Command& program);

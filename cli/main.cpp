@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
     add_add(program);
     add_dataset(program);
     add_ingest(program);
+    add_assoc(program);
     add_info(program);
     add_simulate(program);
   });

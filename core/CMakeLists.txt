@@ -1,5 +1,5 @@
 metarnn_library(core
-  SOURCES *.cpp genome/*.cpp features/*.cpp labels/*.cpp model/*.cpp
+  SOURCES *.cpp cohort/*.cpp genome/*.cpp features/*.cpp labels/*.cpp model/*.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE FastFloat::fast_float)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS METARNN_VERSION="${PROJECT_VERSION}")
