@@ -10,6 +10,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
+add_subdirectory(infer)
 add_subdirectory(eval)
 add_subdirectory(simulate)
 add_subdirectory(assoc)

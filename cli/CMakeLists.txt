@@ -3,6 +3,7 @@ add_executable(metarnn ${sources})
 target_link_libraries(metarnn PRIVATE
   metarnn_io
   metarnn_assoc
+  metarnn_infer
   metarnn_simulate
   metarnn_eval
   CLI11::CLI11)

@@ -11,5 +11,7 @@ void add_assoc(Command& program);
 void add_info(Command& program);
 void add_simulate(Command& program);
 void add_ingest(Command& program);
+void add_predict(Command& program);
+void add_score(Command& program);
 
 }  // namespace metarnn::cli

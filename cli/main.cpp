@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
     add_dataset(program);
     add_ingest(program);
     add_assoc(program);
+    add_score(program);
+    add_predict(program);
     add_info(program);
     add_simulate(program);
   });

@@ -1,7 +1,6 @@
 #include "eval/cases.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +13,6 @@ namespace metarnn {
 namespace {
 
 // Fixed, so that scores do not depend on the number of threads.
-constexpr size_t kBatchWindows = 256;
 
 double printed_value(const Column& column, Code code) {
   return code == kMissingCode ? kUndefined : std::round(*column.value(code) * 1e5) / 1e5;
@@ -25,17 +23,6 @@ std::string number_cell(double value) {
 }
 
 }  // namespace
-
-std::vector<float> score_windows(const WindowScorer& scorer, const Windows& windows) {
-  std::vector<float> scores(windows.size());
-  tbb::parallel_for(size_t{0}, windows.size(), kBatchWindows, [&](size_t first) {
-    const size_t count = std::min(kBatchWindows, windows.size() - first);
-    Windows batch{windows.rows, windows.features};
-    for (size_t i = 0; i < count; ++i) batch.add(windows, first + i);
-    scorer.score(batch, std::span(scores).subspan(first, count));
-  });
-  return scores;
-}
 
 std::vector<Code> round_scores(std::span<const float> scores) {
   std::vector<Code> codes(scores.size());

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/dataset/score_windows.h"
 #include "core/features/dataset.h"
 #include "core/genome/transcript.h"
 #include "core/model/scorer.h"
@@ -27,8 +28,6 @@ struct Cases {
   std::vector<Case> cases;
 };
 
-// On all threads.
-std::vector<float> score_windows(const WindowScorer& scorer, const Windows& windows);
 // Rounded to 16 bits, as a table would hold them.
 std::vector<Code> round_scores(std::span<const float> scores);
 // A model's rounded score at the five decimals with which it is printed.

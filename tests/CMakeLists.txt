@@ -18,3 +18,4 @@ endfunction()
 
 metarnn_tests(core)
 metarnn_tests(eval metarnn_eval)
+metarnn_tests(infer metarnn_infer PkgConfig::HIGHWAY)

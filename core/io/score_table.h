@@ -8,7 +8,7 @@
 
 #include "core/genome/lift.h"
 #include "core/io/file_format.h"
-#include "core/model/score.h"
+#include "core/io/score_output.h"
 
 namespace metarnn {
 
@@ -17,7 +17,10 @@ inline constexpr FileFormat kScoreTableFormat{"score table", 1};
 // All methods are thread-safe.
 class ScoreTable {
  public:
-  explicit ScoreTable(const Path& path);
+  // A shard is refused unless it is asked for: what it lacks would pass for unscored variants.
+  enum class Accept : uint8_t { whole, shard };
+
+  explicit ScoreTable(const Path& path, Accept accept = Accept::whole);
   ~ScoreTable();
 
   const std::string& name() const;
@@ -29,6 +32,12 @@ class ScoreTable {
   const Lift& lift() const;
   // What TranscriptScore::transcript indexes; empty for a chromosome that the table lacks.
   std::span<const Transcript> transcripts(Contig contig) const;
+
+  // For copying a table page by page. Replaces `pages` with `count` of them from number `first`.
+  const ScoreScope& scope() const;
+  std::string checksum() const;
+  std::span<const PageSummary> pages(Contig contig) const;
+  void read_pages(Contig contig, size_t first, size_t count, ScorePages& pages) const;
 
   // Reads rows, keeping the last page. Quickest when regions come in order. One for each thread.
   class Cursor {
