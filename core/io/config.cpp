@@ -4,96 +4,35 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "core/error.h"
 #include "core/io/line_reader.h"
 #include "core/text.h"
 
 namespace metarnn {
+namespace {
 
-// Converts between yaml-cpp's graph, in which aliases are shared, and a tree of bounded size.
-class ConfigBuilder {
- public:
-  ConfigBuilder(std::string origin, bool has_lines) : origin_(std::move(origin)), has_lines_(has_lines) {}
-
-  Config parse(std::string_view yaml, const std::string& path) {
-    if (yaml.size() > kLargestYaml)
-      reject("{}: is larger than the limit of {} KiB for YAML", origin_, kLargestYaml >> 10);
-    try {
-      std::vector<YAML::Node> documents = YAML::LoadAll(std::string(yaml));
-      std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-      if (documents.size() > 1)
-        reject("{}: holds several YAML documents. Remove the '---' between them", origin_);
-      const YAML::Node root = documents.empty() ? YAML::Node() : documents.front();
-      return build(root, root.Mark(), path, 0);
-    } catch (const YAML::Exception& error) {
-      reject("{}: is not valid YAML: {}{}", place(error.mark), error.msg,
-             yaml.find('\t') != std::string_view::npos ? ". Indent with spaces, not tabs" : "");
-    }
+void emit(const Config& config, YAML::Emitter& out) {
+  if (config.is_null()) {
+    out << YAML::Null;
+  } else if (config.is_list()) {
+    const auto nested = [](const Config& item) { return item.is_map(); };
+    const std::vector<Config> items = config.items();
+    if (std::ranges::none_of(items, nested)) out << YAML::Flow;
+    out << YAML::BeginSeq;
+    for (const Config& item : items) emit(item, out);
+    out << YAML::EndSeq;
+  } else if (config.is_map()) {
+    out << YAML::BeginMap;
+    for (const Config& member : config.members())
+      emit(member, out << YAML::Key << member.key() << YAML::Value);
+    out << YAML::EndMap;
+  } else {
+    out << config.text();
   }
+}
 
-  static void emit(const Config& config, YAML::Emitter& out) {
-    if (config.is_null()) {
-      out << YAML::Null;
-    } else if (config.is_list()) {
-      const auto nested = [](const Config& item) { return item.is_map(); };
-      if (std::none_of(config.children_.begin(), config.children_.end(), nested)) out << YAML::Flow;
-      out << YAML::BeginSeq;
-      for (const Config& item : config.children_) emit(item, out);
-      out << YAML::EndSeq;
-    } else if (config.is_map()) {
-      out << YAML::BeginMap;
-      for (const Config& member : config.children_)
-        emit(member, out << YAML::Key << member.key_ << YAML::Value);
-      out << YAML::EndMap;
-    } else {
-      out << config.text_;
-    }
-  }
-
- private:
-  std::string place(const YAML::Mark& mark) const {
-    return has_lines_ && !mark.is_null() ? fmt::format("{}, line {}", origin_, mark.line + 1) : origin_;
-  }
-
-  Config build(const YAML::Node& node, const YAML::Mark& mark, const std::string& path, size_t depth) {
-    if (depth > kDeepestYaml)
-      reject("{}: nests deeper than the limit of {} levels", place(mark), kDeepestYaml);
-    bytes_ += path.size() + (node.IsScalar() ? node.Scalar().size() : 0);
-    if (++values_ > kMostYamlValues || bytes_ > 16 * kLargestYaml) {
-      reject("{}: with its aliases expanded it is past the limit of {} values", origin_,
-             with_commas(kMostYamlValues));
-    }
-    Config config;
-    config.place_ = place(mark);
-    config.path_ = path;
-    if (node.IsScalar()) {
-      config.kind_ = Config::Kind::scalar;
-      config.text_ = node.Scalar();
-    } else if (node.IsSequence()) {
-      config.kind_ = Config::Kind::list;
-      for (const YAML::Node& item : node)
-        config.children_.push_back(build(item, item.Mark(), path, depth + 1));
-    } else if (node.IsMap()) {
-      config.kind_ = Config::Kind::map;
-      std::set<std::string> seen;
-      for (const auto& member : node) {
-        const std::string key = member.first.Scalar();
-        if (!seen.insert(key).second) reject("{}: {} is given twice", place(member.first.Mark()), quote(key));
-        const std::string member_path = path.empty() ? key : fmt::format("{}.{}", path, key);
-        config.children_.push_back(build(member.second, member.first.Mark(), member_path, depth + 1));
-        config.children_.back().key_ = key;
-      }
-    }
-    return config;
-  }
-
-  std::string origin_;
-  bool has_lines_;
-  size_t values_ = 0;
-  size_t bytes_ = 0;
-};
+}  // namespace
 
 Config Config::load(const Path& path) {
   LineReader lines(path);
@@ -104,7 +43,7 @@ Config Config::load(const Path& path) {
 }
 
 Config Config::parse(std::string_view yaml, const std::string& origin) {
-  return ConfigBuilder(origin, true).parse(yaml, "");
+  return parse_at(yaml, origin, std::nullopt);
 }
 
 void Config::set(std::string_view assignment) {
@@ -129,13 +68,13 @@ void Config::set(std::string_view assignment) {
     }
     target = &*member;
   }
-  *target = ConfigBuilder(origin, false).parse(assignment, path);
+  *target = parse_at(assignment, origin, path);
   target->key_ = keys.back();
 }
 
 std::string Config::to_yaml() const {
   YAML::Emitter out;
-  ConfigBuilder::emit(*this, out);
+  emit(*this, out);
   return std::string(out.c_str()) + '\n';
 }
 

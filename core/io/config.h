@@ -13,7 +13,7 @@
 
 namespace metarnn {
 
-// Limits on one YAML file. Values reached through an alias count each time.
+// Limits on one YAML file. Keys count as values, and those reached through an alias count each time.
 inline constexpr size_t kLargestYaml = size_t{1} << 20;
 inline constexpr size_t kDeepestYaml = 32;
 inline constexpr size_t kMostYamlValues = 100'000;
@@ -57,6 +57,9 @@ class Config {
  private:
   friend class ConfigBuilder;
   enum class Kind : uint8_t { null, scalar, list, map };
+
+  // With a `path`, the text is the value of that key in an assignment, and messages give no line.
+  static Config parse_at(std::string_view yaml, const std::string& origin, const std::optional<std::string>& path);
 
   Kind kind_ = Kind::null;
   std::string key_;

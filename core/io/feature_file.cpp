@@ -41,7 +41,7 @@ Column parse_column(const Config& config) {
   const Config& damaging = config.require("damaging");
   column.low_is_damaging = equals_ignoring_case(damaging.text(), "low");
   if (!column.low_is_damaging && !equals_ignoring_case(damaging.text(), "high"))
-    damaging.reject("must be low or high");
+    damaging.reject(fmt::format("is {}, but must be low or high", quote(damaging.text())));
   return column;
 }
 

@@ -136,6 +136,9 @@ class Hdf5Reader {
   void check(bool sound, std::string_view problem) const;
 
  private:
+  double most_bytes() const;
+  // The caller holds the lock, and closes the result.
+  int64_t open_array(const std::string& name) const;
   uint64_t count(const std::string& name, size_t value_size) const;
   void read_numbers(const std::string& name, std::span<std::byte> bytes, Scalar type) const;
 

@@ -22,6 +22,30 @@ std::optional<uint32_t> stored_checksum(hid_t array) {
   return checksum;
 }
 
+// Whether an array's values are in this file, in pieces of a size that the library may safely unpack. HDF5 lets a
+// file take them from any other file that its reader can open.
+bool is_self_contained(hid_t array, double most_bytes) {
+  const Id creation(H5Dget_create_plist(array));
+  const H5D_layout_t layout = H5Pget_layout(*creation);
+  if (layout == H5D_VIRTUAL || H5Pget_external_count(*creation) != 0) return false;
+  if (layout != H5D_CHUNKED) return true;
+  std::array<hsize_t, H5S_MAX_RANK> chunk{};
+  auto bytes = static_cast<double>(H5Tget_size(*Id(H5Dget_type(array))));
+  for (int i = H5Pget_chunk(*creation, H5S_MAX_RANK, chunk.data()); i > 0; --i) bytes *= static_cast<double>(chunk[i - 1]);
+  return bytes <= most_bytes;
+}
+
+// Made once and kept: it is both a link and a dataset access list.
+hid_t no_links_to_other_files() {
+  static const hid_t kProperties = [] {
+    const hid_t properties = H5Pcreate(H5P_DATASET_ACCESS);
+    const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void*) { return -1; };
+    H5Pset_elink_cb(properties, refuse, nullptr);
+    return properties;
+  }();
+  return kProperties;
+}
+
 // `read(type, buffer)` fills a buffer with `count` strings of `type`.
 template <typename Read>
 std::optional<std::vector<std::string>> read_string_values(hid_t type, size_t count, Read read) {
@@ -78,7 +102,7 @@ bool Hdf5Reader::has(const std::string& name) const {
   // A damaged group fails rather than answers, and must not pass for an absent one.
   for (size_t end = 0; end != std::string::npos;) {
     end = name.find('/', end + 1);
-    const htri_t found = H5Lexists(file_, name.substr(0, end).c_str(), H5P_DEFAULT);
+    const htri_t found = H5Lexists(file_, name.substr(0, end).c_str(), no_links_to_other_files());
     check(found >= 0, name + " is unreadable");
     if (found == 0) return false;
   }
@@ -89,15 +113,29 @@ std::vector<std::string> Hdf5Reader::children(const std::string& group) const {
   const auto lock = hdf5::lock();
   std::vector<std::string> names;
   check(H5Literate_by_name(file_, group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr,
-                           collect_name<H5L_info_t>, &names, H5P_DEFAULT) >= 0,
+                           collect_name<H5L_info_t>, &names, no_links_to_other_files()) >= 0,
         group + " is unreadable");
   return names;
 }
 
+double Hdf5Reader::most_bytes() const {
+  return std::max(kAlwaysPlausible, kMostExpansion * static_cast<double>(file_size()));
+}
+
+int64_t Hdf5Reader::open_array(const std::string& name) const {
+  const Id array(H5Dopen2(file_, name.c_str(), no_links_to_other_files()));
+  check(array.valid(), name + " is absent or unreadable");
+  if (!is_self_contained(*array, most_bytes())) {
+    reject("{}: {} lies in another file, or in chunks past the limit of {:.0f} times the file's size", this->name(),
+           name, kMostExpansion);
+  }
+  H5Iinc_ref(*array);
+  return *array;
+}
+
 Dimensions Hdf5Reader::dimensions(const std::string& name) const {
   const auto lock = hdf5::lock();
-  const Id array(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
-  check(array.valid(), name + " is absent or unreadable");
+  const Id array(open_array(name));
   std::array<hsize_t, H5S_MAX_RANK> sizes{};
   const int rank = H5Sget_simple_extent_dims(*Id(H5Dget_space(*array)), sizes.data(), nullptr);
   check(rank >= 0, name + " is unreadable");
@@ -107,8 +145,7 @@ Dimensions Hdf5Reader::dimensions(const std::string& name) const {
 uint64_t Hdf5Reader::count(const std::string& name, size_t value_size) const {
   double values = 1;
   for (const uint64_t size : dimensions(name)) values *= static_cast<double>(size);
-  const double limit = std::max(kAlwaysPlausible, kMostExpansion * static_cast<double>(file_size()));
-  if (values * static_cast<double>(value_size) > limit) {
+  if (values * static_cast<double>(value_size) > most_bytes()) {
     reject("{}: {} declares {:.3g} values, past the limit of {:.0f} times the file's size", this->name(),
            name, values, kMostExpansion);
   }
@@ -120,7 +157,7 @@ void Hdf5Reader::read_numbers(const std::string& name, std::span<std::byte> byte
   auto lock = hdf5::lock();
   std::optional<uint32_t> checksum;
   {
-    const Id array(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+    const Id array(open_array(name));
     check(H5Dread(*array, hdf5::native_type(type), H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()) >= 0,
           name + " is unreadable or does not hold numbers");
     checksum = stored_checksum(*array);
@@ -131,7 +168,7 @@ void Hdf5Reader::read_numbers(const std::string& name, std::span<std::byte> byte
 
 std::vector<std::string> Hdf5Reader::read_strings(const std::string& name) const {
   const auto lock = hdf5::lock();
-  const Id array(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  const Id array(open_array(name));
   const Id type(H5Dget_type(*array));
   const uint64_t values = count(name, std::max(sizeof(std::string), H5Tget_size(*type)));
   auto strings = read_string_values(*type, values, [&](hid_t memory_type, void* buffer) {
@@ -179,8 +216,7 @@ std::optional<std::string> Hdf5Reader::attribute(const std::string& name) const 
 
 Extent Hdf5Reader::locate(const std::string& name) const {
   const auto lock = hdf5::lock();
-  const Id array(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
-  check(array.valid(), name + " is absent or unreadable");
+  const Id array(open_array(name));
   const auto checksum = stored_checksum(*array);
   check(checksum.has_value(), name + " has no checksum");
   const uint64_t size = H5Dget_storage_size(*array);

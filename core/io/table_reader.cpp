@@ -30,7 +30,7 @@ size_t closing_quote(std::string_view text, char separator) {
   return after >= text.size() || separates(text[after], separator) ? at : kNowhere;
 }
 
-// Cells point into `line` or `unquoted`.
+// Cells point into `line` or `unquoted`. It stops at one more than kMostTableColumns.
 void split_all(std::string_view line, char separator, std::string& unquoted,
                std::vector<std::string_view>& cells) {
   cells.clear();
@@ -49,7 +49,7 @@ void split_all(std::string_view line, char separator, std::string& unquoted,
       for (size_t i = 1; i < close; i += line[i] == '"' ? 2 : 1) unquoted += line[i];
       cells.push_back(trim(std::string_view(unquoted).substr(start)));
     }
-    if (end == line.size()) return;
+    if (end == line.size() || cells.size() > kMostTableColumns) return;
     line.remove_prefix(end + 1);
   }
 }
@@ -159,6 +159,12 @@ bool shows_decimal_comma(const Trial& trial, size_t first_row) {
   return shown;
 }
 
+void check_width(size_t cells, const TableLayout& layout, uint64_t line) {
+  if (cells > kMostTableColumns) {
+    reject("{}: has more than the limit of {} columns", layout.where(line), with_commas(kMostTableColumns));
+  }
+}
+
 }  // namespace
 
 bool is_missing(std::string_view cell) {
@@ -223,9 +229,14 @@ std::span<const std::string_view> RowSplitter::split(std::string_view line, uint
     for (std::string_view& cell : cells_) cell = trim(cell);
   } else {
     split_all(line, layout.separator_, unquoted_, all_cells_);
+    check_width(all_cells_.size(), layout, line_number);
     while (all_cells_.size() > layout.columns() && all_cells_.back().empty()) all_cells_.pop_back();
     if (all_cells_.size() != layout.columns()) {
       if (line.starts_with('#')) return {};
+      if (std::ranges::count(line, '"') % 2 != 0) {
+        reject("{}: a quote is not closed by the end of the line. Remove line breaks from inside cells",
+               layout.where(line_number));
+      }
       reject("{}: has {} cell{}, where the table has {} columns. The row starts {}",
              layout.where(line_number), all_cells_.size(), all_cells_.size() == 1 ? "" : "s",
              layout.columns(), quote(line));
@@ -255,6 +266,7 @@ TableReader::TableReader(LineReader lines, const TableOptions& options) : lines_
   const size_t first_row = top.index + (options.has_header ? 1 : 0);
   layout_.file_ = lines_.name();
   layout_.separator_ = trial.separator;
+  check_width(std::max(top.cells.size(), trial.width), layout_, lines_.line_number() + top.index + 1);
   layout_.decimal_comma_ = shows_decimal_comma(trial, first_row);
   if (options.has_header) {
     // R writes no name above its row names.

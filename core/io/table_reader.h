@@ -15,6 +15,8 @@
 
 namespace metarnn {
 
+inline constexpr size_t kMostTableColumns = 500'000;
+
 // An empty cell, or one of `.`, `-`, `NA`, `N/A`, `#N/A`, `NaN` and `null` in any case.
 bool is_missing(std::string_view cell);
 
