@@ -13,5 +13,7 @@ void add_simulate(Command& program);
 void add_ingest(Command& program);
 void add_predict(Command& program);
 void add_score(Command& program);
+void add_annotate(Command& program);
+void add_query(Command& program);
 
 }  // namespace metarnn::cli

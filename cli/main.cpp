@@ -9,6 +9,8 @@ int main(int argc, char** argv) {
     add_ingest(program);
     add_assoc(program);
     add_score(program);
+    add_annotate(program);
+    add_query(program);
     add_predict(program);
     add_info(program);
     add_simulate(program);

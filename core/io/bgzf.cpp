@@ -21,10 +21,15 @@ const uint8_t* bytes(std::string_view text) {
   return reinterpret_cast<const uint8_t*>(text.data());
 }
 
-size_t append_block(std::string_view text, std::string& blocks) {
-  constexpr int kLevel = 2;
-  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+struct Free {
+  void operator()(libdeflate_compressor* compressor) const { libdeflate_free_compressor(compressor); }
+  void operator()(libdeflate_decompressor* decompressor) const { libdeflate_free_decompressor(decompressor); }
+};
+
+size_t append_block(std::string_view text, std::string& blocks, Effort effort) {
+  thread_local std::array<std::unique_ptr<libdeflate_compressor, Free>, 2> compressors;
+  auto& compressor = compressors[static_cast<size_t>(effort)];
+  if (!compressor) compressor.reset(libdeflate_alloc_compressor(effort == Effort::quick ? 2 : 4));
   if (!compressor) throw std::bad_alloc();
 
   std::array<uint8_t, kLargestBlock> block;
@@ -43,9 +48,9 @@ size_t append_block(std::string_view text, std::string& blocks) {
 
 }  // namespace
 
-void append_bgzf(std::string_view text, std::string& blocks, std::vector<size_t>* sizes) {
+void append_bgzf(std::string_view text, std::string& blocks, std::vector<size_t>* sizes, Effort effort) {
   for (size_t at = 0; at < text.size(); at += kBgzfBlockText) {
-    const size_t size = append_block(text.substr(at, kBgzfBlockText), blocks);
+    const size_t size = append_block(text.substr(at, kBgzfBlockText), blocks, effort);
     if (sizes != nullptr) sizes->push_back(size);
   }
 }
@@ -73,8 +78,8 @@ std::optional<size_t> bgzf_text_size(std::string_view block) {
 }
 
 bool inflate_bgzf(std::string_view block, std::span<char> text) {
-  thread_local const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
-      decompressor(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  thread_local const std::unique_ptr<libdeflate_decompressor, Free> decompressor(
+      libdeflate_alloc_decompressor());
   if (!decompressor) throw std::bad_alloc();
   return libdeflate_gzip_decompress(decompressor.get(), block.data(), block.size(), text.data(), text.size(),
                                     nullptr) == LIBDEFLATE_SUCCESS;

@@ -37,7 +37,7 @@ void TextChunk::append_compressed(std::span<const TextEdit> edits, std::string& 
   const auto compress_up_to = [&](size_t end) {
     changed.clear();
     append_edited(text(), done, end, edits, changed);
-    append_bgzf(changed, out);
+    append_bgzf(changed, out, nullptr, Effort::thorough);
   };
   for (const Block& block : blocks_) {
     if (block.begin < begin_ || block.end > end_) continue;

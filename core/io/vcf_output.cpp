@@ -29,7 +29,7 @@ VcfOutput::VcfOutput(const Path& path, VcfFormat format, bool write_index)
 void VcfOutput::pack(std::string& bytes) const {
   if (!is_compressed()) return;
   std::string blocks;
-  append_bgzf(bytes, blocks);
+  append_bgzf(bytes, blocks, nullptr, Effort::thorough);
   bytes = blocks;  // a copy, so that `bytes` keeps its memory
 }
 

@@ -1,0 +1,178 @@
+#include "infer/annotation/stretch.h"
+
+#include <algorithm>
+
+namespace metarnn {
+namespace {
+
+constexpr int32_t kLongestExon = 30'000;
+
+bool is_splice(const ScoredRow& row) {
+  return row.consequence == Consequence::splice;
+}
+
+bool has_codon(const ScoredRow& row) {
+  return row.codon.known();
+}
+
+char residue(Codon codon, Contig contig) {
+  if (contig == Contig::mt) {
+    if (codon == Codon::parse("TGA")) return 'W';
+    if (codon == Codon::parse("ATA")) return 'M';
+    if (codon == Codon::parse("AGA") || codon == Codon::parse("AGG")) return kStop;
+  }
+  return codon.residue();
+}
+
+Finding finding_of(Consequence consequence) {
+  switch (consequence) {
+    case Consequence::stop_gained:
+    case Consequence::stop_lost:
+      return Finding::stop;
+    case Consequence::splice:
+      return Finding::splice;
+    case Consequence::synonymous:
+      return Finding::synonymous;
+    case Consequence::missense:
+      break;
+  }
+  return Finding::no_data;
+}
+
+}  // namespace
+
+std::span<const ScoredRow> Stretch::rows_at(Position position) const {
+  return std::ranges::equal_range(rows_.rows, position, {}, &ScoredRow::position);
+}
+
+// Only a third base can lack rows. The base after a second one is the third unless an intron starts there,
+// which the base after that tells: it starts the next codon, or it starts the intron itself.
+const ScoredRow* Stretch::row_of_completed_codon(Position position) const {
+  for (const Strand strand : {Strand::forward, Strand::reverse}) {
+    const auto has_phase = [strand](const ScoredRow& row, int phase) {
+      return has_codon(row) && row.strand == strand && row.phase == phase;
+    };
+    const auto before = rows_at(position - static_cast<int>(strand));
+    const auto second = std::ranges::find_if(before, [&](const ScoredRow& row) { return has_phase(row, 1); });
+    if (second != before.end() &&
+        std::ranges::any_of(rows_at(position + static_cast<int>(strand)),
+                            [&](const ScoredRow& row) { return has_phase(row, 0) || is_splice(row); })) {
+      return &*second;
+    }
+  }
+  return nullptr;
+}
+
+// Whether a base lies next to a coding one, and before that one's transcript ends.
+bool Stretch::is_beside_its_codons(Position position) const {
+  for (const int side : {-1, 1}) {
+    for (const ScoredRow& row : rows_at(position + side)) {
+      if (!has_codon(row)) continue;
+      for (const TranscriptScore& score : rows_.scores_of(row)) {
+        const Transcript& transcript = transcripts_[score.transcript];
+        if (transcript.first < position && position < transcript.last) return true;
+      }
+    }
+  }
+  return false;
+}
+
+Stretch::Role Stretch::role(Position position) const {
+  const auto rows = rows_at(position);
+  if (std::ranges::any_of(rows, has_codon)) return Role::coding;
+  if (!rows.empty()) return std::ranges::any_of(rows, is_splice) ? Role::splice : Role::unsettled;
+  if (!is_beside_its_codons(position)) return Role::outside;
+  // No intron is one base long.
+  return rows_at(position - 1).empty() || rows_at(position + 1).empty() ? Role::unsettled : Role::coding;
+}
+
+std::optional<Base> Stretch::base(Position position) const {
+  if (const auto rows = rows_at(position); !rows.empty()) return rows.front().ref;
+  const ScoredRow* row = row_of_completed_codon(position);
+  return row != nullptr ? std::optional(on_strand(row->codon.base(2), row->strand)) : std::nullopt;
+}
+
+Finding Stretch::translate(const ScoredRow& row, int phase, Base alt) const {
+  if (!has_codon(row)) return finding_of(is_splice(row) ? Consequence::splice : Consequence::missense);
+  const char before = residue(row.codon, contig_);
+  const char after = residue(row.codon.with(phase, on_strand(alt, row.strand)), contig_);
+  if (before == after) return Finding::synonymous;
+  return before == kStop || after == kStop ? Finding::stop : Finding::no_data;
+}
+
+Finding Stretch::explain_snv(Position position, Base ref, Base alt) const {
+  const auto rows = rows_at(position);
+  if (rows.empty()) {
+    const ScoredRow* row = row_of_completed_codon(position);
+    if (row == nullptr) return is_beside_its_codons(position) ? Finding::no_data : Finding::not_coding;
+    return base(position) == ref ? translate(*row, 2, alt) : Finding::ref_mismatch;
+  }
+  Finding listed = Finding::ref_mismatch;
+  Finding derived = Finding::ref_mismatch;
+  for (const ScoredRow& row : rows) {
+    if (row.ref != ref) continue;
+    if (row.alt == alt) listed = std::min(listed, finding_of(row.consequence));
+    derived = std::min(derived, translate(row, row.phase, alt));
+  }
+  return listed != Finding::ref_mismatch ? listed : derived;
+}
+
+std::optional<Finding> Stretch::explain_edge(Position first, int32_t deleted) const {
+  std::array<int32_t, 4> counts{};
+  const auto count = [&](Role wanted) -> int32_t& { return counts[static_cast<size_t>(wanted)]; };
+  // An insertion goes by the base on each side.
+  const int32_t size = deleted > 0 ? deleted : 2;
+  const Position start = deleted > 0 ? first : first - 1;
+  for (int32_t i = 0; i < size; ++i) ++count(role(start + i));
+
+  if (count(Role::coding) == size) return {};
+  if (count(Role::outside) == size || (deleted == 0 && count(Role::outside) > 0)) return Finding::not_coding;
+  if (count(Role::splice) > 0) return Finding::splice;
+  // Without splice rows, an intron shows as a gap in a transcript.
+  const bool enters_gap = count(Role::coding) > 0 && count(Role::unsettled) > 0 && count(Role::outside) > 0;
+  return enters_gap ? Finding::splice : Finding::no_data;
+}
+
+// In a repeat, the same bases can be deleted or inserted one base further on, with the same result.
+bool Stretch::can_slide_into_exon(Position first, int32_t deleted, std::string_view moved, int step) const {
+  const auto size = static_cast<int32_t>(moved.size());
+  for (int32_t slid = 0; slid < kIndelMargin - 2; ++slid) {
+    const char leaving = moved[step > 0 ? slid % size : size - 1 - slid % size];
+    if (base(step > 0 ? first + deleted : first - 1) != parse_base(leaving)) break;
+    first = first + step;
+    if (!explain_edge(first, deleted)) return true;
+  }
+  return false;
+}
+
+Finding Stretch::explain_indel(const Variant& variant) const {
+  std::string_view ref = variant.ref;
+  std::string_view alt = variant.alt;
+  Position first = variant.locus.position;
+  for (int32_t i = 0; i < std::ssize(ref); ++i) {
+    if (const auto known = base(first + i); known && known != parse_base(ref[i]))
+      return Finding::ref_mismatch;
+  }
+
+  if (ref.front() == alt.front()) {  // the anchor
+    ref.remove_prefix(1);
+    alt.remove_prefix(1);
+    first = first + 1;
+  } else if (ref.back() == alt.back()) {
+    ref.remove_suffix(1);
+    alt.remove_suffix(1);
+  }
+  const auto deleted = static_cast<int32_t>(ref.size());
+  if (const auto finding = explain_edge(first, deleted)) {
+    const std::string_view moved = ref.empty() ? alt : ref;
+    const bool can_slide = (ref.empty() || alt.empty()) && deleted < kLongestExon;
+    if (!can_slide ||
+        !(can_slide_into_exon(first, deleted, moved, 1) || can_slide_into_exon(first, deleted, moved, -1))) {
+      return *finding;
+    }
+  }
+  if (ref.size() % 3 != alt.size() % 3) return Finding::frameshift;
+  return std::max(ref.size(), alt.size()) > kLongestChange ? Finding::too_long : Finding::no_indel_model;
+}
+
+}  // namespace metarnn
