@@ -8,6 +8,9 @@ namespace metarnn::cli {
 void add_add(Command& program);
 void add_dataset(Command& program);
 void add_assoc(Command& program);
+void add_calibrate(Command& program);
+void add_evaluate(Command& program);
+void add_explain(Command& program);
 void add_info(Command& program);
 void add_simulate(Command& program);
 void add_ingest(Command& program);

@@ -12,6 +12,9 @@ int main(int argc, char** argv) {
     add_annotate(program);
     add_query(program);
     add_predict(program);
+    add_evaluate(program);
+    add_calibrate(program);
+    add_explain(program);
     add_info(program);
     add_simulate(program);
   });

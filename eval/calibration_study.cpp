@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/error.h"
+#include "core/io/store_column.h"
 #include "core/model/model_origin.h"
 #include "core/text.h"
 #include "eval/cases.h"
@@ -140,14 +141,7 @@ CalibrationStudy calibrate_model(const Store& store, const LoadedModel& model,
 
 CalibrationStudy calibrate_column(const Store& store, const std::string& column,
                                   const CalibrationOptions& options) {
-  std::vector<Column> columns = store.columns().comparisons;
-  std::ranges::copy(store.columns().features, std::back_inserter(columns));
-  const std::optional<size_t> found = find_column(columns, column);
-  if (!found) {
-    reject("{}: has no column {}.{} It has {}", store.name(), quote(column),
-           suggestion(column, names(columns)), join(names(columns), ", "));
-  }
-  const Column& stored = columns[*found];
+  const Column stored = require_column(store, column);
   if (stored.is_frequency)
     reject("{} is an allele frequency, and PP3 and BP4 are for predictions", quote(column));
   const ScoreSource source{quote(column), {"", stored}, VariantKind::snv, {}, [&](const Dataset& dataset) {

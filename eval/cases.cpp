@@ -12,8 +12,6 @@
 namespace metarnn {
 namespace {
 
-// Fixed, so that scores do not depend on the number of threads.
-
 double printed_value(const Column& column, Code code) {
   return code == kMissingCode ? kUndefined : std::round(*column.value(code) * 1e5) / 1e5;
 }
@@ -43,7 +41,7 @@ std::vector<size_t> choose_windows(const Dataset& dataset, std::span<const Code>
       chosen.push_back(window);
     } else if (codes[window] != kMissingCode) {
       const Code best = codes[chosen.back()];
-      const bool more_damaging = column.low_is_damaging ? codes[window] < best : codes[window] > best;
+      const bool more_damaging = is_more_damaging(codes[window], best, column.low_is_damaging);
       if (best == kMissingCode || (rule == TranscriptRule::max && more_damaging)) chosen.back() = window;
     }
   }

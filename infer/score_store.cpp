@@ -6,6 +6,8 @@
 
 #include "core/error.h"
 #include "core/io/ordered_pipeline.h"
+#include "core/io/store_column.h"
+#include "core/model/model_origin.h"
 #include "core/progress.h"
 #include "core/text.h"
 
@@ -148,10 +150,7 @@ void assign_scores(const Plan& plan, std::span<const float> entry_scores, PerTra
 }
 
 Tally score_store(const Store& store, const Model& model, const Scorer& scorer, const ScoreRequest& request) {
-  ScoreOrigin origin{model.checksum};
-  const std::vector<uint8_t>& uses = model.preprocessing.uses_frequency;
-  origin.column.uses_frequency = std::find(uses.begin(), uses.end(), 1) != uses.end();
-  return write_scores(store, origin, request, [&]() -> BlockScorer {
+  return write_scores(store, model_origin(model), request, [&]() -> BlockScorer {
     return [&store, lane = std::shared_ptr(scorer.open_lane()), planner = std::make_shared<Planner>()](
                size_t index, const Block& block, PerTranscript<Code>& scores) {
       const Plan& plan = planner->plan(block);
@@ -165,13 +164,7 @@ Tally score_column(const Store& store, const std::string& column, const ScoreReq
   const StoreColumns& columns = store.columns();
   const auto comparison = find_column(columns.comparisons, column);
   const auto feature = find_column(columns.features, column);
-  if (!comparison && !feature) {
-    std::vector<std::string> known = names(columns.comparisons);
-    for (const Column& other : columns.features) known.push_back(other.name);
-    reject("{}: has no column {}.{} It has {}", store.name(), quote(column), suggestion(column, known),
-           join(known, ", "));
-  }
-  const ScoreOrigin origin{"", comparison ? columns.comparisons[*comparison] : columns.features[*feature]};
+  const ScoreOrigin origin{"", require_column(store, column)};
   return write_scores(store, origin, request, [&]() -> BlockScorer {
     return [&, codes = std::vector<Code>()](size_t index, const Block& block,
                                             PerTranscript<Code>& scores) mutable {

@@ -16,6 +16,7 @@ function(metarnn_tests folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
+metarnn_tests(cli nlohmann_json::nlohmann_json)
 metarnn_tests(core)
 metarnn_tests(eval metarnn_eval)
 metarnn_tests(infer metarnn_infer PkgConfig::HIGHWAY)
