@@ -88,14 +88,15 @@ ClassifiedIndel IndelClassifier::classify_here(const Variant& variant) {
     std::string with_ref = around.genome;
     for (size_t i = 0; i < variant.ref.size(); ++i) {
       char& base = with_ref[(variant.locus.position - around.first) + i];
-      if (base != kUnknownBase && base != variant.ref[i]) return {IndelEffect::ref_mismatch, variant};
+      if (base != kUnknownBase && base != variant.ref[i])
+        return {IndelEffect::ref_mismatch, variant, {}, true};
       base = variant.ref[i];
     }
     equivalence = find_spellings(edit, around.first, with_ref);
   }
 
   const Contig contig = variant.locus.contig;
-  ClassifiedIndel indel{IndelEffect::outside, variant};
+  ClassifiedIndel indel{IndelEffect::outside, variant, {}, true};
   for (size_t i = 0; i < around.transcripts.size(); ++i) {
     CodingChange change = metarnn::classify(edit, equivalence, *around.sequences[i]);
     if (change.effect == IndelEffect::outside) continue;
@@ -139,27 +140,26 @@ ClassifiedIndel IndelClassifier::classify(const Variant& variant, Assembly assem
   store_->lift().from_other(variant.locus, places, kIndelReach);
 
   std::optional<ClassifiedIndel> best;
-  bool broken = false;
+  ClassifiedIndel unplaced{IndelEffect::outside, variant};
   for (auto place = places.begin(); place != places.end(); ++place) {
     if (std::ranges::find(places.begin(), place, place->locus, &LiftedLocus::locus) != place) continue;
     const Variant here = lifted(variant, *place);
     ClassifiedIndel indel = classify_here(here);
+    unplaced.near_rows |= indel.near_rows;
     if (indel.effect == IndelEffect::outside) continue;
     if (!lifts_whole(here, variant, place->strand)) {
-      broken = true;
+      unplaced.effect = IndelEffect::no_data;
     } else if (!best || is_better(indel, *best)) {
       best = std::move(indel);
     }
   }
-  return best ? std::move(*best)
-              : ClassifiedIndel{broken ? IndelEffect::no_data : IndelEffect::outside, variant};
+  return std::move(best).value_or(unplaced);
 }
 
-std::vector<const IndelOnTranscript*> IndelClassifier::add_examples(const ClassifiedIndel& indel,
-                                                                    TranscriptRule rule, bool pathogenic,
-                                                                    Dataset& dataset) {
+std::vector<TranscriptWindow> IndelClassifier::add_examples(const ClassifiedIndel& indel, TranscriptRule rule,
+                                                            bool pathogenic, Dataset& dataset) {
   const Contig contig = indel.variant.locus.contig;
-  std::vector<const IndelOnTranscript*> added;
+  std::vector<TranscriptWindow> added;
   std::vector<std::vector<std::vector<Code>>> windows;
   for (const IndelOnTranscript& on : indel.transcripts) {
     if (!is_in_frame(on)) continue;
@@ -172,7 +172,9 @@ std::vector<const IndelOnTranscript*> IndelClassifier::add_examples(const Classi
       }
     }
     if (std::ranges::all_of(rows, &std::vector<Code>::empty)) continue;
-    if (rule == TranscriptRule::max && std::ranges::find(windows, rows) != windows.end()) continue;
+    const auto same = rule == TranscriptRule::max ? std::ranges::find(windows, rows) : windows.end();
+    added.push_back({on.transcript, dataset.size() - (windows.end() - same)});
+    if (same != windows.end()) continue;
 
     dataset.labels.push_back(pathogenic ? 1 : 0);
     dataset.variants.push_back(indel.variant);
@@ -184,7 +186,6 @@ std::vector<const IndelOnTranscript*> IndelClassifier::add_examples(const Classi
         {contig, sequence->position_of(3 * change.first_residue - 1).value_or(change.start)});
     dataset.comparisons.resize(dataset.comparisons.size() + dataset.comparison_columns.size(), kNoValue);
     for (const std::vector<Code>& row : rows) dataset.add_row(row);
-    added.push_back(&on);
     if (rule == TranscriptRule::canonical) break;
     windows.push_back(std::move(rows));
   }

@@ -23,6 +23,12 @@ struct ClassifiedIndel {
   // On the store's assembly. All spellings of an in-frame change give the same one here.
   Variant variant;
   std::vector<IndelOnTranscript> transcripts;  // all that it touches, highest-ranked first
+  bool near_rows = false;                      // whether the store has anything to say of the place
+};
+
+struct TranscriptWindow {
+  const Transcript* transcript = nullptr;
+  size_t window = 0;  // in the dataset
 };
 
 // One for each thread.
@@ -34,9 +40,10 @@ class IndelClassifier {
   // For anything but an SNV.
   ClassifiedIndel classify(const Variant& variant, Assembly assembly);
   // Adds to `dataset` an example, complete but for `windows`, for each in-frame transcript that the rule
-  // needs: the highest-ranked, all, or for `max` those whose windows differ. Returns those transcripts.
-  std::vector<const IndelOnTranscript*> add_examples(const ClassifiedIndel& indel, TranscriptRule rule,
-                                                     bool pathogenic, Dataset& dataset);
+  // needs: the highest-ranked, all, or for `max` those whose windows differ. Returns which window serves each
+  // transcript. One whose window would have no live row is left out.
+  std::vector<TranscriptWindow> add_examples(const ClassifiedIndel& indel, TranscriptRule rule,
+                                             bool pathogenic, Dataset& dataset);
 
  private:
   struct Surroundings;
