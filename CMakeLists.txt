@@ -8,12 +8,14 @@ option(METARNN_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/LibTorch.cmake)
 
 add_subdirectory(core)
 add_subdirectory(infer)
 add_subdirectory(eval)
 add_subdirectory(simulate)
 add_subdirectory(assoc)
+add_subdirectory(train)
 add_subdirectory(cli)
 
 if(METARNN_TESTS)

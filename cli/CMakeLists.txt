@@ -5,6 +5,7 @@ target_link_libraries(metarnn PRIVATE
   metarnn_assoc
   metarnn_infer
   metarnn_simulate
+  metarnn_train
   metarnn_eval
   CLI11::CLI11)
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -12,6 +12,7 @@ void add_calibrate(Command& program);
 void add_evaluate(Command& program);
 void add_explain(Command& program);
 void add_info(Command& program);
+void add_train(Command& program);
 void add_simulate(Command& program);
 void add_ingest(Command& program);
 void add_predict(Command& program);

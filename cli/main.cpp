@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
     // In the order of the help.
     add_add(program);
     add_dataset(program);
+    add_train(program);
     add_ingest(program);
     add_assoc(program);
     add_score(program);
