@@ -57,7 +57,8 @@ class CpuScorer : public Scorer {
         const size_t codons = std::min(tile_codons, plan.codons() - 1 - first);
         const auto starts = std::span(plan.base_start).subspan(3 * (first - 1), 3 * (codons + 2) + 1);
         const auto rows = std::span(plan.entry_row).subspan(starts.front(), starts.back() - starts.front());
-        add_logits({starts, preparer_.prepare(rows)}, &scores_[starts[3]]);
+        const Rows prepared = preparer_.prepare(rows);
+        add_logits({starts, prepared, preparer_.fresh_columns()}, &scores_[starts[3]]);
       }
       scorer_.simd_.sigmoid(1.0F / static_cast<float>(scorer_.members_.size()), plan.entries(),
                             scores_.data());

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <tuple>
 
 #include "core/features/preprocessing.h"
@@ -17,8 +16,12 @@ namespace {
 using BaseKey = uint64_t;
 constexpr int kRowBits = kMostRowsAtPosition;
 
-constexpr uint32_t first_row(BaseKey key) { return static_cast<uint32_t>(key >> kRowBits); }
-constexpr uint64_t row_bits(BaseKey key) { return key & ((uint64_t{1} << kRowBits) - 1); }
+constexpr uint32_t first_row(BaseKey key) {
+  return static_cast<uint32_t>(key >> kRowBits);
+}
+constexpr uint64_t row_bits(BaseKey key) {
+  return key & ((uint64_t{1} << kRowBits) - 1);
+}
 
 constexpr uint32_t kNoCodon = 0;  // the plan's first codon is empty, and so never answers for a row
 
@@ -31,7 +34,8 @@ class Planner::State {
     group_rows_by_set();
     list_exons();
     for (auto exon = exons_.begin(); exon != exons_.end();) {
-      const auto end = std::find_if(exon, exons_.end(), [&](const Exon& e) { return e.transcript != exon->transcript; });
+      const auto end =
+          std::find_if(exon, exons_.end(), [&](const Exon& e) { return e.transcript != exon->transcript; });
       plan_transcript({exon, end});
       exon = end;
     }
@@ -84,13 +88,15 @@ class Planner::State {
   const Plan& finish() {
     append_codon(std::array<BaseKey, 3>{}.data());
     plan_.entry_row.resize(entries_);
-    std::sort(plan_.answers.exceptions.begin(), plan_.answers.exceptions.end(), [](const auto& a, const auto& b) {
-      return std::tie(a.row, a.placement) < std::tie(b.row, b.placement);
-    });
+    std::sort(plan_.answers.exceptions.begin(), plan_.answers.exceptions.end(),
+              [](const auto& a, const auto& b) {
+                return std::tie(a.row, a.placement) < std::tie(b.row, b.placement);
+              });
     return plan_;
   }
 
-  // Each set's sites follow one sentinel. How many alleles a base has is unpredictable, so this has no branch.
+  // Each set's sites follow one sentinel. How many alleles a base has is unpredictable, so this has no
+  // branch.
   void group_rows_by_set() {
     const std::vector<Row>& rows = block_->rows;
     const size_t sets = block_->set_start.size() - 1;
@@ -127,7 +133,8 @@ class Planner::State {
         }
         const auto [low, high] =
             std::minmax({placement.place(sites.front().position), placement.place(sites.back().position)});
-        if (low < 1 || high > kLastPlace) throw InputError("the store is damaged: a row lies outside its transcript");
+        if (low < 1 || high > kLastPlace)
+          throw InputError("the store is damaged: a row lies outside its transcript");
         exons_.push_back({placement.transcript, (low + 2) / 3, (high + 2) / 3, set, placement});
       }
     }
@@ -157,7 +164,10 @@ class Planner::State {
 
   template <size_t Codons>
   static bool same(const BaseKey* a, const BaseKey* b) {
-    return std::memcmp(a, b, 3 * Codons * sizeof(BaseKey)) == 0;
+    BaseKey difference = 0;
+#pragma GCC unroll 9
+    for (size_t i = 0; i < 3 * Codons; ++i) difference |= a[i] ^ b[i];
+    return difference == 0;
   }
 
   // `window` is nine bases, of which the middle three are to be scored.
@@ -166,7 +176,8 @@ class Planner::State {
     if (lead == 0) return;
     uint32_t& latest = codon_at_row_[first_row(lead)];
     uint32_t codon = latest;
-    while (codon != kNoCodon && !same<3>(&keys_[3 * (codon - 1)], window)) codon = codons_[codon].next_at_position;
+    while (codon != kNoCodon && !same<3>(&keys_[3 * (codon - 1)], window))
+      codon = codons_[codon].next_at_position;
 
     if (codon == kNoCodon) {
       const auto is_owned = [&](BaseKey key) { return key != 0 && block_->owns(first_row(key)); };
@@ -182,7 +193,9 @@ class Planner::State {
   // Reuses as much of the plan's end as the window starts with, and returns the window's middle codon.
   uint32_t append_window(const BaseKey* window) {
     const BaseKey* end = keys_.data() + keys_.size();
-    const size_t reused = codons_.size() >= 2 && same<2>(end - 6, window) ? 2 : same<1>(end - 3, window) ? 1 : 0;
+    const size_t reused = codons_.size() >= 2 && same<2>(end - 6, window) ? 2
+                          : same<1>(end - 3, window)                      ? 1
+                                                                          : 0;
     for (size_t codon = reused; codon < 3; ++codon) append_codon(window + 3 * codon);
     return static_cast<uint32_t>(codons_.size() - 2);
   }
@@ -221,8 +234,10 @@ class Planner::State {
       if (answer == entry) continue;
       is_first = false;
       const std::span<const Placement> set = block_->placements_of(block_->rows[row]);
-      const auto own = std::find_if(set.begin(), set.end(), [&](const Placement& p) { return p.transcript == transcript; });
-      if (own == set.end()) throw InputError("the store is damaged: two bases have one place in a transcript");
+      const auto own = std::find_if(set.begin(), set.end(),
+                                    [&](const Placement& p) { return p.transcript == transcript; });
+      if (own == set.end())
+        throw InputError("the store is damaged: two bases have one place in a transcript");
       plan_.answers.exceptions.push_back({row, static_cast<uint16_t>(own - set.begin()), entry});
     }
     return is_first;
@@ -248,13 +263,16 @@ Planner::~Planner() = default;
 Planner::Planner(Planner&&) noexcept = default;
 Planner& Planner::operator=(Planner&&) noexcept = default;
 
-const Plan& Planner::plan(const Block& block) { return state_->plan(block); }
+const Plan& Planner::plan(const Block& block) {
+  return state_->plan(block);
+}
 
 size_t Plan::base_of(uint32_t entry) const {
   return std::upper_bound(base_start.begin(), base_start.end(), entry) - base_start.begin() - 1;
 }
 
-void add_window(const Plan& plan, uint32_t entry, std::span<const Code> codes, RowPreparer& preparer, Windows& windows) {
+void add_window(const Plan& plan, uint32_t entry, std::span<const Code> codes, RowPreparer& preparer,
+                Windows& windows) {
   const size_t window = windows.add();
   const size_t columns = preparer.binding().columns();
   std::array<float, kMostColumns> prepared{};
@@ -274,8 +292,9 @@ std::array<WindowRow, 9> window_of(const Plan& plan, uint32_t entry) {
   std::array<WindowRow, 9> rows{};
   for (size_t i = 0; i < rows.size(); ++i) {
     const size_t base = own / 3 * 3 - 3 + i;
-    rows[i] = base == own ? WindowRow{kSnvCenterRow, entry, entry + 1}
-                          : WindowRow{kSnvCenterRow + base - own, plan.base_start[base], plan.base_start[base + 1]};
+    rows[i] = base == own
+                  ? WindowRow{kSnvCenterRow, entry, entry + 1}
+                  : WindowRow{kSnvCenterRow + base - own, plan.base_start[base], plan.base_start[base + 1]};
   }
   return rows;
 }

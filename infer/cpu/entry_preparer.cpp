@@ -1,6 +1,7 @@
 #include "infer/cpu/entry_preparer.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace metarnn::cpu {
 namespace {
@@ -72,13 +73,23 @@ const EntryPreparer::Solution& EntryPreparer::solution(uint64_t missing) {
 Rows EntryPreparer::prepare(std::span<const uint32_t> rows) {
   const Rows x{prepared_.reserve((rows.size() + kSpareRows) * layout_.width), layout_.width};
   if (!fits_simd(*binding_)) {
+    fresh_columns_.clear();
     const size_t columns = binding_->columns();
     for (size_t i = 0; i < rows.size(); ++i)
       wide_rows_.prepare({&codes_[rows[i] * columns], columns}, {x[i], layout_.used});
     return x;
   }
   missing_.resize(std::max(missing_.size(), rows.size()));
-  simd_->decode(decoding_, codes_.data(), rows, x, missing_.data());
+  changed_.resize(missing_.size());
+  fresh_columns_.resize(rows.size());
+  simd_->compare(decoding_, codes_.data(), rows, missing_.data(), changed_.data());
+  simd_->decode(decoding_, codes_.data(), rows, x);
+  const uint64_t* const missing = missing_.data();
+  const uint64_t* const changed = changed_.data();
+  uint8_t* const fresh = fresh_columns_.data();
+  // An imputed value depends on the rest of its row, so it counts as changed.
+  for (size_t i = 0; i < rows.size(); ++i)
+    fresh[i] = static_cast<uint8_t>(std::bit_width(changed[i] | missing[i] | 1));
   for (size_t i = 0; i < rows.size(); ++i) {
     if (missing_[i] == 0) continue;
     const Solution& solved = solution(missing_[i]);

@@ -27,6 +27,8 @@ class EntryPreparer {
   std::span<Code> codes(size_t rows);
   // The prepared rows, with spare ones after them. Valid until the next call.
   Rows prepare(std::span<const uint32_t> rows);
+  // For each of those rows, its values from this place on are the same as the row before's.
+  std::span<const uint8_t> fresh_columns() const { return fresh_columns_; }
 
  private:
   struct Solution {
@@ -48,6 +50,8 @@ class EntryPreparer {
   std::vector<Code> codes_;
   Floats prepared_;
   std::vector<uint64_t> missing_;
+  std::vector<uint64_t> changed_;
+  std::vector<uint8_t> fresh_columns_;
   std::unordered_map<uint64_t, Solution> solved_;
   std::array<Recent, 256> recent_{};
 };

@@ -102,7 +102,7 @@ void GeneralPath::run(const Pass& pass, const Sequences& batch) {
     if (!pass.is_first) {
       inputs_.assign(running + kSpareRows, pass.in[0]);
       for (size_t rank = 0; rank < running; ++rank) inputs_[rank] = pass.in[step_of(rank, time)];
-      simd_->multiply_gathered(pass.gru->input, inputs_.data(), running, projections);
+      simd_->multiply_from(pass.gru->input, 0, inputs_.data(), running, projections);
     }
     steps_.resize(running);
     for (size_t rank = 0; rank < running; ++rank) {

@@ -64,26 +64,45 @@ HWY_INLINE float dot(const float* a, const float* b, size_t width) {
   return hn::GetLane(hn::SumOfLanes(d, sum));
 }
 
-void decode(const RowDecoding& decoding, const Code* codes, std::span<const uint32_t> rows, Rows x,
-            uint64_t* missing) {
+void decode(const RowDecoding& decoding, const Code* codes, std::span<const uint32_t> rows, Rows x) {
   const hn::Rebind<Code, FloatTag> codes_tag;
-  std::fill_n(missing, rows.size(), 0);
+  const size_t columns = decoding.columns;
   for (size_t at = 0; at < decoding.width; at += kLanes) {
     const Vector square = hn::Load(d, &decoding.square[at]);
     const Vector linear = hn::Load(d, &decoding.linear[at]);
     const Vector constant = hn::Load(d, &decoding.constant[at]);
-    const size_t columns = decoding.columns;
-    const uint64_t used = decoding.used;
-    for (size_t i = 0; i < rows.size(); ++i) {
+    _Pragma("GCC unroll 2") for (size_t i = 0; i < rows.size(); ++i) {
       const Vector code =
           hn::ConvertTo(d, hn::PromoteTo(di, hn::LoadU(codes_tag, codes + rows[i] * columns + at)));
-      const auto is_missing = hn::Eq(code, hn::Set(d, kMissingCode));
-      hn::Store(hn::IfThenZeroElse(is_missing, hn::MulAdd(hn::MulAdd(square, code, linear), code, constant)),
-                d, x[i] + at);
-      std::array<uint8_t, 8> bits{};
-      hn::StoreMaskBits(d, is_missing, bits.data());
-      missing[i] |= (static_cast<uint64_t>(bits[0] | bits[1] << 8) << at) & used;
+      const Vector value = hn::MulAdd(hn::MulAdd(square, code, linear), code, constant);
+      hn::Store(hn::IfThenZeroElse(hn::Eq(code, hn::Set(d, kMissingCode)), value), d, x[i] + at);
     }
+  }
+}
+
+void compare(const RowDecoding& decoding, const Code* codes, std::span<const uint32_t> rows,
+             uint64_t* missing, uint64_t* changed) {
+  const hn::CappedTag<Code, kWidestVector> tag;
+  const auto bits_of = [&](auto mask) HWY_ATTR {
+    uint64_t bits = 0;
+    hn::StoreMaskBits(tag, mask, reinterpret_cast<uint8_t*>(&bits));
+    return bits;
+  };
+  const size_t columns = decoding.columns;
+  const size_t width = decoding.width;
+  const uint64_t used = decoding.used;
+  const Code* before = codes;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Code* row = codes + rows[i] * columns;
+    uint64_t is_missing = 0;
+    uint64_t is_same = 0;
+    for (size_t at = 0; at < width; at += hn::Lanes(tag)) {
+      is_missing |= bits_of(hn::Eq(hn::LoadU(tag, row + at), hn::Set(tag, kMissingCode))) << at;
+      is_same |= bits_of(hn::Eq(hn::LoadU(tag, row + at), hn::LoadU(tag, before + at))) << at;
+    }
+    missing[i] = is_missing & used;
+    changed[i] = ~is_same & used;
+    before = row;
   }
 }
 
@@ -94,21 +113,23 @@ void impute(std::span<const uint16_t> columns, const float* weights, size_t widt
   for (size_t m = 0; m < columns.size(); ++m) row[columns[m]] = values[m];
 }
 
-template <typename InputRows>
-HWY_INLINE void multiply_rows(const Matrix& matrix, InputRows x, size_t count, Rows y) {
-  const size_t inputs = matrix.inputs;
+// y[i] = start[i] + x[i] W, over inputs [first, end).
+template <typename InputRows, typename StartRows>
+HWY_INLINE void multiply_rows(const Matrix& matrix, size_t first, size_t end, InputRows x, StartRows start,
+                              size_t count, Rows y) {
   for (size_t column = 0; column < matrix.outputs; column += 3 * kLanes) {
-    const float* panel = &matrix.panels[column * inputs];
-    const float* bias = &matrix.bias[column];
+    const float* panel = &matrix.panels[column * matrix.inputs];
     for (size_t row = 0; row < count; row += kTileRows) {
       const float* in[kTileRows];
       Vector sums[kTileRows][3];
       UNROLLED for (size_t r = 0; r < kTileRows; ++r) {
         in[r] = x[row + r];
-        UNROLLED for (size_t v = 0; v < 3; ++v) sums[r][v] = hn::Load(d, bias + v * kLanes);
+        UNROLLED for (size_t v = 0; v < 3; ++v) sums[r][v] =
+            hn::Load(d, start[row + r] + column + v * kLanes);
       }
-      const float* weights = panel;
-      for (size_t i = 0; i < inputs; ++i, weights += 3 * kLanes) {
+      _Pragma("GCC unroll 2") for (auto i = static_cast<ptrdiff_t>(end) - 1;
+                                   i >= static_cast<ptrdiff_t>(first); --i) {
+        const float* weights = panel + i * 3 * kLanes;
         const Vector w[3] = {hn::Load(d, weights), hn::Load(d, weights + kLanes),
                              hn::Load(d, weights + 2 * kLanes)};
         UNROLLED for (size_t r = 0; r < kTileRows; ++r) {
@@ -124,14 +145,22 @@ HWY_INLINE void multiply_rows(const Matrix& matrix, InputRows x, size_t count, R
 }
 
 void multiply(const Matrix& matrix, Rows x, size_t count, Rows y) {
-  multiply_rows(matrix, x, count, y);
+  multiply_rows(matrix, 0, matrix.inputs, x, Rows{matrix.bias.data(), 0}, count, y);
 }
 
-void multiply_gathered(const Matrix& matrix, const float* const* x, size_t count, Rows y) {
-  multiply_rows(matrix, x, count, y);
+void multiply_from(const Matrix& matrix, size_t split, const float* const* x, size_t count, Rows y) {
+  multiply_rows(matrix, split, matrix.inputs, x, Rows{matrix.bias.data(), 0}, count, y);
 }
 
-void average(Rows x, std::span<const uint32_t> starts, size_t width, Rows means) {
+void multiply_below(const Matrix& matrix, size_t split, Rows x, const float* const* sums, size_t count,
+                    Rows y) {
+  multiply_rows(matrix, 0, split, x, sums, count, y);
+}
+
+// `Width` is 0 where it is known only at run time.
+template <size_t Width>
+HWY_INLINE void average_rows(Rows x, std::span<const uint32_t> starts, size_t width_given, Rows means) {
+  const size_t width = Width != 0 ? Width : width_given;
   // A base has up to three alleles, unpredictably, so all three are added and the absent ones weigh nothing.
   static constexpr float kWeights[4][3] = {
       {0, 0, 0}, {1, 0, 0}, {0.5F, 0.5F, 0}, {1 / 3.0F, 1 / 3.0F, 1 / 3.0F}};
@@ -150,11 +179,19 @@ void average(Rows x, std::span<const uint32_t> starts, size_t width, Rows means)
     }
     const Vector weights[3] = {hn::Set(d, kWeights[count][0]), hn::Set(d, kWeights[count][1]),
                                hn::Set(d, kWeights[count][2])};
-    for (size_t at = 0; at < width; at += kLanes) {
+    _Pragma("GCC unroll 6") for (size_t at = 0; at < width; at += kLanes) {
       Vector sum = hn::Mul(weights[0], hn::Load(d, alleles[0] + at));
       sum = hn::MulAdd(weights[1], hn::Load(d, alleles[1] + at), sum);
       hn::Store(hn::MulAdd(weights[2], hn::Load(d, alleles[2] + at), sum), d, mean + at);
     }
+  }
+}
+
+void average(Rows x, std::span<const uint32_t> starts, size_t width, Rows means) {
+  if (width == 48) {
+    average_rows<48>(x, starts, width, means);
+  } else {
+    average_rows<0>(x, starts, width, means);
   }
 }
 
@@ -232,9 +269,11 @@ Simd this_simd() {
   return {name.starts_with("AVX3") ? "AVX-512" : name,
           kLanes,
           decode,
+          compare,
           impute,
           multiply,
-          multiply_gathered,
+          multiply_from,
+          multiply_below,
           average,
           advance,
           add_logits,

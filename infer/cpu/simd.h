@@ -47,15 +47,21 @@ struct Simd {
   std::string name;
   size_t lanes;
 
-  // x[i] = row rows[i] of `codes`, decoded, with zero where missing; missing[i] has a bit for each such
-  // column. `codes` may be read up to a vector past its end.
-  void (*decode)(const RowDecoding& decoding, const Code* codes, std::span<const uint32_t> rows, Rows x,
-                 uint64_t* missing);
+  // x[i] = row rows[i] of `codes`, decoded, with zero where missing. `codes` may be read up to a vector past
+  // its end.
+  void (*decode)(const RowDecoding& decoding, const Code* codes, std::span<const uint32_t> rows, Rows x);
+  // A bit for each column in which a row is missing, and for each in which it differs from the row before.
+  void (*compare)(const RowDecoding& decoding, const Code* codes, std::span<const uint32_t> rows,
+                  uint64_t* missing, uint64_t* changed);
   // row[columns[m]] = the dot product of `row` and weights[m], which are `width` long.
   void (*impute)(std::span<const uint16_t> columns, const float* weights, size_t width, float* row);
   // y[i] = bias + x[i] W, for `count` rows rounded up to a tile.
   void (*multiply)(const Matrix& matrix, Rows x, size_t count, Rows y);
-  void (*multiply_gathered)(const Matrix& matrix, const float* const* x, size_t count, Rows y);
+  // The same in two parts: the inputs from `split` on, and then the rest on top of those sums. Products
+  // always add from the last input down, so the result is the same to the bit wherever the split is.
+  void (*multiply_from)(const Matrix& matrix, size_t split, const float* const* x, size_t count, Rows y);
+  void (*multiply_below)(const Matrix& matrix, size_t split, Rows x, const float* const* sums, size_t count,
+                         Rows y);
   // means[b] = the mean of x[starts[b] - starts[0]] up to x[starts[b + 1] - starts[0]], if there are any.
   void (*average)(Rows x, std::span<const uint32_t> starts, size_t width, Rows means);
   // h[i] = the hidden state after steps[i]. It may be that step's own state's.

@@ -10,6 +10,9 @@ namespace metarnn::cpu {
 struct Tile {
   std::span<const uint32_t> base_start;  // the plan's, for the tile's bases and one past them
   Rows entries;                          // prepared, from the first entry of the first context codon
+  // For each entry, the inputs from this one on are the same as those of the entry before. Empty if that is
+  // not known.
+  std::span<const uint8_t> fresh_columns;
 
   // Without the two context codons. Codon 0 is the first context codon, so the scored ones count from 1.
   size_t codons() const { return (base_start.size() - 1) / 3 - 2; }
