@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(metarnn ${sources})
 target_link_libraries(metarnn PRIVATE
   metarnn_io
+  metarnn_rates
   metarnn_assoc
   metarnn_infer
   metarnn_simulate

@@ -1,4 +1,4 @@
 metarnn_library(infer
   SOURCES *.cpp cpu/*.cpp annotation/*.cpp
-  PUBLIC metarnn_io
+  PUBLIC metarnn_io metarnn_cuda
   PRIVATE PkgConfig::HIGHWAY)

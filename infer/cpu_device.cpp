@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/error.h"
+#include "core/model/window_check.h"
 #include "infer/cpu/entry_preparer.h"
 #include "infer/cpu/fused_kernel.h"
 #include "infer/cpu/general_path.h"
@@ -101,7 +101,7 @@ class CpuWindowScorer : public WindowScorer {
   }
 
   void score(const Windows& windows, std::span<float> scores) const override {
-    check(windows, scores);
+    check_windows(shape_, windows, scores);
     std::vector<uint32_t> order(windows.size());
     std::iota(order.begin(), order.end(), 0U);
     if (shape_.kind == VariantKind::indel) sort_by_length(windows, order);
@@ -120,17 +120,6 @@ class CpuWindowScorer : public WindowScorer {
   }
 
  private:
-  void check(const Windows& windows, std::span<const float> scores) const {
-    if (scores.size() != windows.size() || (!scores.empty() && windows.features != shape_.inputs)) {
-      fail("{} windows of {} features do not fit a network of {} inputs and {} scores", windows.size(),
-           windows.features, shape_.inputs, scores.size());
-    }
-    for (size_t window = 0; window < windows.size() && shape_.kind == VariantKind::snv; ++window) {
-      if (windows.rows != kSnvWindowRows || !windows.live(window, kSnvCenterRow))
-        fail("a missense window has no centre row");
-    }
-  }
-
   // So that a batch's matrix products stay full to its last step.
   static void sort_by_length(const Windows& windows, std::vector<uint32_t>& order) {
     std::vector<uint32_t> lengths(windows.size());

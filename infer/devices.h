@@ -15,4 +15,7 @@ namespace metarnn {
 // A GPU's first scores are compared with the CPU's, and a mismatch throws.
 std::unique_ptr<Device> open_device(std::string_view choice);
 
+struct ChosenGpus;
+std::unique_ptr<Device> open_device(const ChosenGpus& chosen);
+
 }  // namespace metarnn

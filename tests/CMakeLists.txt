@@ -16,7 +16,10 @@ function(metarnn_tests folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
+add_subdirectory(emulator)
+
 metarnn_tests(cli nlohmann_json::nlohmann_json)
 metarnn_tests(core)
+metarnn_tests(cuda metarnn_emulator)
 metarnn_tests(eval metarnn_eval)
-metarnn_tests(infer metarnn_infer PkgConfig::HIGHWAY)
+metarnn_tests(infer metarnn_emulator metarnn_infer PkgConfig::HIGHWAY)
