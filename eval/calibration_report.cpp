@@ -27,13 +27,14 @@ Axis score_axis(const Column& column, const CalibrationStudy::Type& type) {
 Plot ratio_plot(const Calibration& calibration, const CalibrationStudy::Type& type) {
   const Column& column = calibration.origin.column;
   const Thresholds& thresholds = *calibration.of(type.type);
-  const double limit = 3 * very_strong_ratio(thresholds.prior);
-  Plot plot{"Local likelihood ratio",
-            "A level starts where the curve stays beyond its line, in 95% of resamples, out to the end of "
-            "the scale. "
-            "Windows that hold one class alone are drawn at the plot's edge.",
-            score_axis(column, type),
-            {"Pathogenic to benign", 1 / limit, limit, true}};
+  const bool very_strong = thresholds.pp3.back() || thresholds.bp4.back();
+  const double limit = 8 * required_ratio(thresholds.prior, very_strong ? 3 : 2);
+  Plot plot{
+      "Local likelihood ratio",
+      "The dots are the thresholds, from supporting outwards: past one, 95% of resamples stay beyond its "
+      "dashed line. Windows that hold one class alone are drawn at the plot's edge.",
+      score_axis(column, type),
+      {"Likelihood ratio", 1 / limit, limit, true}};
   plot.wide = true;
   const auto point = [&](Code score, double ratio) {
     return Point{*column.value(score), std::clamp(ratio, 1 / limit, limit)};
@@ -61,7 +62,6 @@ Plot ratio_plot(const Calibration& calibration, const CalibrationStudy::Type& ty
       const double end = pathogenic != column.low_is_damaging ? *plot.x.high : *plot.x.low;
       plot.series.push_back({"", {start, {end, ratio}}, Mark::guide, starts.color});
       starts.points.push_back(start);
-      plot.labels.push_back({start, std::string(name(evidence_level(pathogenic, strength)))});
     }
     if (!starts.points.empty()) plot.series.push_back(std::move(starts));
   }

@@ -86,7 +86,10 @@ void add_population(const Store& store, const ScoreSource& source, const Calibra
            sample.name, source.name);
   }
   for (const auto& [reason, count] : counts.entries()) study.counts.add("population, " + reason, count);
-  study.counts.add("population variants", used);
+  for (const ChangeType type : change_types(source.kind)) {
+    study.counts.add(fmt::format("{} variants of the population", name(type)),
+                     codes[static_cast<size_t>(type)].population.size());
+  }
   study.provenance.add_input(options.population, sample.checksum);
 }
 

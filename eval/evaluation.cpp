@@ -27,6 +27,16 @@ ClassCounts count_classes(LabelSpan labels) {
   return {pathogenic, labels.size() - pathogenic};
 }
 
+bool supports_intervals(LabelSpan labels) {
+  const ClassCounts counts = count_classes(labels);
+  return std::min(counts.pathogenic, counts.benign) >= kFewestForIntervals;
+}
+
+// Classes that separate perfectly do so in every resample, which is not certainty.
+Estimate unless_degenerate(const Estimate& estimate) {
+  return estimate.low < estimate.high ? estimate : Estimate{estimate.value};
+}
+
 bool is_probability(const Column& column) {
   return column.low == 0 && column.high == 1 && !column.low_is_damaging;
 }
@@ -57,9 +67,10 @@ class Evaluator {
       const std::vector<uint8_t> labels = labels_of(*cases_, shared);
       const Measured ours = shared.size() == selection.size() ? model : measure(shared, {}, within_genes);
       const Measured theirs = measure(shared, column, within_genes);
-      const PairedTest test =
+      PairedTest test =
           within_genes ? bootstrap_test(ours.discrimination, theirs.discrimination)
                        : delong_test(labels, scores_of(*cases_, shared), scores_of(*cases_, shared, column));
+      if (!supports_intervals(labels)) test = {{test.difference.value}};
       result.comparisons.push_back({cases_->comparison_columns[column].name, count_classes(labels),
                                     theirs.performance, ours.performance, test});
     }
@@ -79,8 +90,10 @@ class Evaluator {
     if (within_genes) {
       for (const size_t i : selection) groups.push_back(gene_of_[i]);
     }
-    Measured result{bootstrap(labels, scores, resampling_, groups)};
-    result.performance = {result.discrimination.auc, result.discrimination.average_precision};
+    Measured result{
+        bootstrap(labels, scores, supports_intervals(labels) ? resampling_ : Resampling{0}, groups)};
+    result.performance = {unless_degenerate(result.discrimination.auc),
+                          unless_degenerate(result.discrimination.average_precision)};
     if (!column || is_probability(cases_->comparison_columns[*column])) {
       result.performance.log_loss = log_loss(labels, scores);
       result.performance.sensitivity = sensitivity(labels, scores, kCallThreshold);

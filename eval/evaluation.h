@@ -19,6 +19,8 @@
 namespace metarnn {
 
 inline constexpr double kCallThreshold = 0.5;
+// In each class. With fewer, a set of cases gets no intervals and no p-values.
+inline constexpr size_t kFewestForIntervals = 5;
 
 // Of one score on one set of cases. The last three are undefined for a score that is not on [0, 1] with high
 // damaging.
@@ -59,7 +61,7 @@ struct Evaluation {
   Stratum overall;
   std::vector<Stratum> by_kind;       // only where kinds are pooled
   std::vector<Stratum> by_frequency;  // the bands that have cases
-  // On the genes that have both classes. Its AUC and average precision are means over them, weighted by size.
+  // On the genes that have both classes. Its AUC and average precision are weighted means over them.
   Stratum within_genes;
   std::vector<Stratum> by_gene;  // those same genes, the largest first
   double gene_identity_auc = kUndefined;

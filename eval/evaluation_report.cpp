@@ -85,11 +85,11 @@ void add_summary(Report& report, const Evaluation& evaluation) {
   std::vector<Stratum> strata{overall};
   strata.insert(strata.end(), evaluation.by_kind.begin(), evaluation.by_kind.end());
   if (!evaluation.by_gene.empty()) strata.push_back(evaluation.within_genes);
-  report.add(
-      strata_table("Variants", strata,
-                   fmt::format("Brackets hold 95% intervals from {} bootstrap resamples. Sensitivity and "
-                               "specificity are at a score of {}.",
-                               with_commas(evaluation.resampling.resamples), kCallThreshold)));
+  report.add(strata_table(
+      "Variants", strata,
+      fmt::format("Brackets hold 95% intervals from {} bootstrap resamples, where each class has {} "
+                  "variants and the two overlap. Sensitivity and specificity are at a score of {}.",
+                  with_commas(evaluation.resampling.resamples), kFewestForIntervals, kCallThreshold)));
   add_score_plots(report, evaluation.cases);
 }
 
@@ -106,13 +106,11 @@ void add_genes(Report& report, const Evaluation& evaluation) {
   if (evaluation.by_gene.empty()) return;
   report.section("Within genes");
   const size_t genes = evaluation.by_gene.size();
-  report.paragraph(
-      fmt::format("Knowing only a variant's gene, and the labels of that gene's other variants, gives an AUC "
-                  "of {}. Within a "
-                  "gene that shortcut is gone. Genes with both classes: {}. Their AUCs and average "
-                  "precisions are averaged "
-                  "with their numbers of variants as weights.",
-                  decimal_text(evaluation.gene_identity_auc), with_commas(genes)));
+  report.paragraph(fmt::format(
+      "Knowing only a variant's gene, and the labels of that gene's other variants, gives an AUC of {}. "
+      "Within a gene that shortcut is gone. Genes with both classes: {}. In their mean, a gene counts by "
+      "pathogenic \u00d7 benign / all.",
+      decimal_text(evaluation.gene_identity_auc), with_commas(genes)));
   report.add(strata_table(
       "Gene", std::span(evaluation.by_gene).first(std::min(genes, kGenesShown)),
       genes > kGenesShown ? fmt::format("The {} genes with the most variants.", kGenesShown) : ""));

@@ -75,7 +75,7 @@ Areas areas(std::span<const Counts> counts, std::span<const uint32_t> group_end)
       precisions += positive * positives / std::max(1.0, positives + negatives);
     }
     if (positives == 0 || negatives == 0) continue;
-    const double size = group_end.size() == 1 ? 1 : positives + negatives;
+    const double size = group_end.size() == 1 ? 1 : positives * negatives / (positives + negatives);
     sum.auc += size * ordered_pairs / (positives * negatives);
     sum.average_precision += size * precisions / positives;
     weight += size;

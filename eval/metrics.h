@@ -42,7 +42,8 @@ struct Discrimination {
 };
 
 // Percentile intervals, from resampling each class. With `groups`, which numbers each case's group, a metric
-// is the mean over the groups that have both classes, weighted by their sizes.
+// is the mean over the groups, weighted by positives x negatives / cases as in van Elteren's test, so that a
+// large group with two negatives does not decide it.
 Discrimination bootstrap(LabelSpan labels, ScoreSpan scores, const Resampling& resampling = {},
                          std::span<const uint32_t> groups = {});
 

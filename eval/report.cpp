@@ -34,10 +34,11 @@ figcaption { margin-top: 4px; font-size: 13px; }
 pre { padding: 10px 14px; background: #f4f6f8; font-size: 13px; white-space: pre-wrap; }
 .warning { padding: 10px 14px; border-left: 4px solid #d55e00; background: #fdf2e9; }
 .headlines { display: flex; flex-wrap: wrap; gap: 12px; }
-.headlines div { flex: 1 1 160px; padding: 12px 16px; border-radius: 6px; background: #f4f6f8; }
+.headlines div { flex: 1 1 auto; padding: 12px 16px; border-radius: 6px; background: #f4f6f8; }
 .headlines b { display: block; font-size: 26px; line-height: 1.3; }
 .rows { overflow-x: auto; }
 table { min-width: 49%; border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums; }
+table.broad { width: 100%; }
 th, td { padding: 4px 10px; border-bottom: 1px solid #e6e9ed; text-align: right; vertical-align: top; }
 th { border-color: #8a929b; vertical-align: bottom; overflow-wrap: normal; }
 td { white-space: nowrap; }
@@ -45,7 +46,7 @@ th.text, td.text { text-align: left; white-space: normal; overflow-wrap: break-w
 tbody tr:hover { background: #f4f6f8; }
 svg { display: block; width: 100%; }
 svg text { fill: #566070; font-size: 12px; }
-svg .name { fill: #1d2530; }
+svg .name { fill: #1d2530; stroke: #fff; stroke-width: 3; paint-order: stroke; }
 svg .middle { text-anchor: middle; }
 svg .end { text-anchor: end; }
 svg .grid { stroke: #e9ecef; }
@@ -106,7 +107,8 @@ void Report::headlines(const std::vector<Headline>& headlines) {
 void Report::add(const ReportTable& table) {
   body_ += "<figure class=\"wide\">";
   if (!table.title.empty()) body_ += fmt::format("<h3>{}</h3>", escape_html(table.title));
-  body_ += "<div class=\"rows\"><table>";
+  const bool broad = table.header.size() > 5;
+  body_ += fmt::format("<div class=\"rows\"><table{}>", broad ? " class=\"broad\"" : "");
   if (!table.header.empty())
     body_ += "<thead>" + row_html("th", table.header, table.text_columns) + "</thead>";
   body_ += "<tbody>";
@@ -131,7 +133,7 @@ void Report::add(const BarChart& chart) {
 
 std::string Report::html() const {
   std::string links;
-  for (size_t i = 0; i < sections_.size(); ++i) {
+  for (size_t i = 0; sections_.size() > 1 && i < sections_.size(); ++i) {
     links += fmt::format("<a href=\"#section-{}\">{}</a>", i + 1, escape_html(sections_[i]));
   }
   return fmt::format(R"(<!DOCTYPE html>

@@ -46,10 +46,8 @@ void run_evaluate(const Arguments& arguments, const Run& run) {
   page.write(report.html());
   variants.write(cases_text(evaluation.cases));
   for (TextWriter* output : {&metrics, &page, &variants}) output->commit();
-  const Estimate& auc = evaluation.overall.model.auc;
-  run.summarize(evaluation.counts,
-                fmt::format("AUC {:.4f} (95%: {:.4f} to {:.4f}); wrote {}", auc.value, auc.low, auc.high,
-                            (arguments.folder / "report.html").string()));
+  run.summarize(evaluation.counts, fmt::format("AUC {:.4f}; wrote {}", evaluation.overall.model.auc.value,
+                                               (arguments.folder / "report.html").string()));
 }
 
 }  // namespace

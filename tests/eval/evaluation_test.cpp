@@ -48,8 +48,26 @@ TEST(Evaluation, SplitsByFrequencyAndByGene) {
   ASSERT_EQ(evaluation.by_gene.size(), 2);
   EXPECT_EQ(evaluation.by_gene[0].model.auc.value, 1);
   EXPECT_EQ(evaluation.by_gene[1].model.auc.value, 0);
-  EXPECT_NEAR(evaluation.within_genes.model.auc.value, 3.0 / 5, 1e-12);
+  EXPECT_NEAR(evaluation.within_genes.model.auc.value, (2.0 / 3) / (2.0 / 3 + 1.0 / 2), 1e-12);
   EXPECT_TRUE(evaluation.by_kind.empty());
+}
+
+TEST(Evaluation, ClaimsNoCertaintyFromFewVariantsOrFromPerfectSeparation) {
+  const auto overall = [](size_t each, double overlap) {
+    Cases cases{{{.name = "flat"}}};
+    for (size_t i = 0; i < each; ++i) {
+      const double step = 0.01 * static_cast<double>(i);
+      cases.cases.push_back({snv(1), VariantKind::snv, false, ".", ".", 0, 0.4 + overlap + step, {0.5}});
+      cases.cases.push_back({snv(1), VariantKind::snv, true, ".", ".", 0, 0.6 + step, {0.5}});
+    }
+    return evaluate(cases).overall;
+  };
+  EXPECT_TRUE(std::isnan(overall(4, 0.185).model.auc.low));
+  EXPECT_TRUE(std::isnan(overall(4, 0.185).comparisons[0].test.p));
+  EXPECT_LT(overall(5, 0.185).model.auc.low, 0.9);
+  EXPECT_LT(overall(5, 0.185).comparisons[0].test.p, 1);
+  EXPECT_EQ(overall(10, 0).model.auc.value, 1);
+  EXPECT_TRUE(std::isnan(overall(10, 0).model.auc.low));
 }
 
 TEST(Evaluation, PoolsKindsBesideEachOnesOwn) {

@@ -87,14 +87,14 @@ TEST(Bootstrap, DoesNotDependOnTheNumberOfThreads) {
   EXPECT_EQ(tbb::task_arena(1).execute(resample), resample());
 }
 
-TEST(Bootstrap, AveragesGroupsByTheirSizesAndIgnoresThoseOfOneClass) {
-  // Group 0 is in order, group 1 is reversed, and group 2 has no negative.
-  const std::vector<uint8_t> labels{1, 1, 0, 0, 1, 0, 1};
+TEST(Bootstrap, WeighsGroupsAsVanElterenDoesAndIgnoresThoseOfOneClass) {
+  // Group 0 is in order and weighs 3/4, group 1 is reversed and weighs 1/2, and group 2 has no negative.
+  const std::vector<uint8_t> labels{1, 1, 1, 0, 1, 0, 1};
   const std::vector<double> scores{0.4, 0.3, 0.2, 0.1, 0.8, 0.9, 0.0};
   const std::vector<uint32_t> groups{0, 0, 0, 0, 1, 1, 2};
   const Discrimination within = bootstrap(labels, scores, {}, groups);
-  EXPECT_NEAR(within.auc.value, (4 * 1.0 + 2 * 0.0) / 6, 1e-12);
-  EXPECT_NEAR(within.average_precision.value, (4 * 1.0 + 2 * 0.5) / 6, 1e-12);
+  EXPECT_NEAR(within.auc.value, 0.6, 1e-12);
+  EXPECT_NEAR(within.average_precision.value, 0.8, 1e-12);
 }
 
 // Unit normals one apart have an AUC of Phi(1 / sqrt 2).
