@@ -22,6 +22,7 @@ add_subdirectory(bench/rates)
 add_subdirectory(cli)
 
 if(METARNN_BENCHMARKS)
+  add_subdirectory(bench/assoc)
   add_subdirectory(bench/kernel)
 endif()
 if(METARNN_TESTS)

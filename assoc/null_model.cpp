@@ -84,8 +84,8 @@ std::vector<bool> find_redundant(std::span<const Term> terms) {
 FittedCohort fit_null_model(Cohort cohort, Tally& counts) {
   Observations& observations = cohort.observations;
   std::vector<Term> terms = std::exchange(observations.covariates, {});
-  if (cohort.ids.size() < terms.size() + 3) {
-    reject("{} people are too few for a model with {} covariate terms", cohort.ids.size(), terms.size());
+  if (observations.size() < terms.size() + 2) {
+    reject("{} rows are too few for a model with {} covariate terms", observations.size(), terms.size());
   }
   terms.push_back(observations.outcome);
   const std::vector<bool> redundant = find_redundant(terms);

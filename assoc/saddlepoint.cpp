@@ -104,7 +104,7 @@ Saddlepoint::Saddlepoint(const Observations& observations, const Design& design,
   basis_ = transposed(product(design.columns, *root));
 }
 
-double Saddlepoint::p_value(const SparseVector& genotypes, double z) const {
+double Saddlepoint::p_value(const SparseVector& genotypes, double score, double score_variance) const {
   SparseVector carried;  // over observations
   std::vector<double> explained(basis_.rows());
   double variance = 0;
@@ -132,10 +132,13 @@ double Saddlepoint::p_value(const SparseVector& genotypes, double z) const {
   }
   if (carried.size() == responses_.size() || sum.normal_variance < 0) sum.normal_variance = 0;
 
-  const double value = std::abs(z) * std::sqrt(variance);
-  const double upper = sum.tail(value);
-  for (SkewedSum::Term& term : sum.terms) term.coefficient = -term.coefficient;
-  return std::min(1.0, upper + sum.tail(value));
+  double p = 0;
+  for (int side = 0; side < 2; ++side) {
+    const double tail = sum.tail(std::abs(score));
+    if (tail > 0) p += chi_square_tail(chi_square_quantile(2 * tail, 1) * variance / score_variance, 1) / 2;
+    for (SkewedSum::Term& term : sum.terms) term.coefficient = -term.coefficient;
+  }
+  return p;
 }
 
 }  // namespace metarnn::assoc

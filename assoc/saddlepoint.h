@@ -1,6 +1,8 @@
 // The saddlepoint approximation to the distribution of a score (Dey et al. 2017; for mixed models, Zhou et
-// al. 2018). Given the random effects, the score is a sum of independent skewed terms; its standardised value
-// is referred to that sum's tails in place of the normal distribution's.
+// al. 2018). Given the random effects, the score is a sum of independent skewed terms, with more variance
+// than it really has. Zhou et al. scale the score up to match, which can carry that of a very rare variant
+// past the largest value that the sum can take, to a p-value near zero. Here the tail is taken at the score
+// itself, and it is the tail's normal deviate that is scaled.
 #pragma once
 
 #include <span>
@@ -34,8 +36,8 @@ class Saddlepoint {
  public:
   Saddlepoint(const Observations& observations, const Design& design, std::span<const Response> responses);
 
-  // Two-sided, for the score of `genotypes` (over people) at `z` standard deviations. Thread-safe.
-  double p_value(const SparseVector& genotypes, double z) const;
+  // Two-sided, for the score of `genotypes` (over people). Thread-safe.
+  double p_value(const SparseVector& genotypes, double score, double score_variance) const;
 
  private:
   Family family_;

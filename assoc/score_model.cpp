@@ -66,7 +66,7 @@ Matrix ScoreModel::covariance(std::span<const SparseVector> columns) const {
 
 double ScoreModel::p_value(const SparseVector& genotypes, double score, double variance) const {
   const double z = score / std::sqrt(variance);
-  return saddlepoint_ && std::abs(z) > kSaddlepointFrom ? saddlepoint_->p_value(genotypes, z)
+  return saddlepoint_ && std::abs(z) > kSaddlepointFrom ? saddlepoint_->p_value(genotypes, score, variance)
                                                         : normal_p_value(score, variance);
 }
 

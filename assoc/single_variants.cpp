@@ -51,29 +51,6 @@ void append_score_test(std::string& rows, const ScoreModel& model, const Genotyp
   rows += '\n';
 }
 
-struct WaldTest {
-  double effect = NAN;  // of ALT
-  double standard_error = NAN;
-  std::string_view outcome = "variants tested";
-};
-
-WaldTest wald_test(const FittedCohort& null, const Genotypes& genotypes) {
-  std::vector<double> dosages(null.cohort.ids.size());
-  for (const auto& [person, value] : imputed(genotypes)) dosages[person] = value;
-  Observations observations = null.cohort.observations;
-  Term& variant = observations.covariates.emplace_back(Term{"the variant"});
-  for (const uint32_t person : observations.person) variant.values.push_back(dosages[person]);
-  if (find_redundant(observations.covariates).back()) {
-    return {.outcome = "variants with no p-value: monomorphic, or the covariates explain them"};
-  }
-  try {
-    const MixedFit fit = fit_mixed_model(observations, null.cohort.kinships, &null.fit);
-    return {(genotypes.counts_ref ? -1 : 1) * fit.coefficients.back(), fit.standard_errors.back()};
-  } catch (const NoConvergence&) {
-    return {.outcome = "variants with no p-value: no convergence, as when all carriers are cases"};
-  }
-}
-
 void write_wald_batch(const FittedCohort& null, std::span<const Genotypes> batch, bool plink,
                       TextWriter& output, Tally& counts) {
   std::vector<WaldTest> tests(batch.size());
@@ -86,7 +63,7 @@ void write_wald_batch(const FittedCohort& null, std::span<const Genotypes> batch
     append_cell(row, batch[i].called > 0 ? batch[i].alt_frequency() : NAN);
     append_cell(row, effect);
     append_cell(row, error);
-    append_cell(row, std::isnan(effect) ? NAN : normal_p_value(effect, error * error));
+    append_cell(row, tests[i].p_value());
     output.write(row + (std::isnan(effect) ? "\tFALSE\n" : "\tTRUE\n"));
   }
 }
@@ -141,6 +118,27 @@ Tally write_score_tests(const FittedCohort& null, GenotypeReader& genotypes, con
                    };
                  });
   return total;
+}
+
+double WaldTest::p_value() const {
+  return std::isnan(effect) ? NAN : normal_p_value(effect, standard_error * standard_error);
+}
+
+WaldTest wald_test(const FittedCohort& null, const Genotypes& genotypes) {
+  std::vector<double> dosages(null.cohort.ids.size());
+  for (const auto& [person, value] : imputed(genotypes)) dosages[person] = value;
+  Observations observations = null.cohort.observations;
+  Term& variant = observations.covariates.emplace_back(Term{"the variant"});
+  for (const uint32_t person : observations.person) variant.values.push_back(dosages[person]);
+  if (find_redundant(observations.covariates).back()) {
+    return {.outcome = "variants with no p-value: monomorphic, or the covariates explain them"};
+  }
+  try {
+    const MixedFit fit = fit_mixed_model(observations, null.cohort.kinships, &null.fit);
+    return {(genotypes.counts_ref ? -1 : 1) * fit.coefficients.back(), fit.standard_errors.back()};
+  } catch (const NoConvergence&) {
+    return {.outcome = "variants with no p-value: no convergence, as when all carriers are cases"};
+  }
 }
 
 Tally write_wald_tests(const FittedCohort& null, GenotypeReader& genotypes,

@@ -2,6 +2,7 @@
 // of a .bim file. `genotypes` has been through match_people.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 
@@ -25,7 +26,18 @@ struct VariantFilter {
 Tally write_score_tests(const FittedCohort& null, GenotypeReader& genotypes, const VariantFilter& filter,
                         TextWriter& output);
 
-// Refits the whole model for each of `variants`, which are ids or like `17:7675088:C:T`. One that the file
+struct WaldTest {
+  double effect = NAN;  // of ALT
+  double standard_error = NAN;
+  std::string_view outcome = "variants tested";
+
+  double p_value() const;
+};
+
+// Refits the whole model, variances included, with the variant as a covariate. NaN where that fails.
+WaldTest wald_test(const FittedCohort& null, const Genotypes& genotypes);
+
+// `variants` are ids or like `17:7675088:C:T`. One that the file
 // lacks is an error.
 Tally write_wald_tests(const FittedCohort& null, GenotypeReader& genotypes,
                        std::span<const std::string> variants, TextWriter& output);

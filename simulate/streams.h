@@ -17,7 +17,8 @@ enum class Purpose : uint8_t {
   scores,
   lists,
   labels,
-  sample
+  sample,
+  cohort
 };
 
 inline Random stream(uint64_t seed, Purpose purpose, uint64_t key) {

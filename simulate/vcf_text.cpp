@@ -16,16 +16,6 @@ namespace {
 // A small gene runs out of new variants, so drawing gives up after this many tries for each one wanted.
 constexpr uint64_t kTries = 8;
 
-std::string vcf_header(std::string_view definitions, std::string_view sample_columns) {
-  std::string text = "##fileformat=VCFv4.2\n##source=metarnn simulate\n##reference=GRCh38\n";
-  for (int number = 1; number <= kContigCount; ++number) {
-    const Contig contig = contig_number(number);
-    text += fmt::format("##contig=<ID={},length={}>\n", name(contig), length(contig, Assembly::grch38));
-  }
-  return fmt::format("{}{}#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO{}\n", text, definitions,
-                     sample_columns);
-}
-
 // The columns from QUAL on, for each variant.
 using Records = std::map<Variant, std::string>;
 

@@ -18,7 +18,8 @@ endfunction()
 
 add_subdirectory(emulator)
 
-metarnn_tests(cli nlohmann_json::nlohmann_json)
+metarnn_tests(assoc metarnn_assoc)
+metarnn_tests(cli metarnn_assoc nlohmann_json::nlohmann_json)
 metarnn_tests(core)
 metarnn_tests(cuda metarnn_emulator)
 metarnn_tests(eval metarnn_eval)

@@ -12,6 +12,7 @@ void add_assoc(Command& program) {
   add_assoc_null(assoc);
   add_assoc_score(assoc);
   add_assoc_wald(assoc);
+  add_assoc_groups(assoc);
   add_assoc_sets(assoc);
   add_assoc_report(assoc);
 }

@@ -13,6 +13,7 @@ namespace metarnn::cli {
 void add_assoc_null(Command& assoc);
 void add_assoc_score(Command& assoc);
 void add_assoc_wald(Command& assoc);
+void add_assoc_groups(Command& assoc);
 void add_assoc_sets(Command& assoc);
 void add_assoc_report(Command& assoc);
 

@@ -1,0 +1,2 @@
+add_executable(assoc_type_one_error type_one_error.cpp)
+target_link_libraries(assoc_type_one_error PRIVATE metarnn_assoc metarnn_simulate)
