@@ -87,8 +87,8 @@ void add_summary(Report& report, const Evaluation& evaluation) {
   if (!evaluation.by_gene.empty()) strata.push_back(evaluation.within_genes);
   report.add(strata_table(
       "Variants", strata,
-      fmt::format("Brackets hold 95% intervals from {} bootstrap resamples, where each class has {} "
-                  "variants and the two overlap. Sensitivity and specificity are at a score of {}.",
+      fmt::format("Brackets hold 95% intervals from {} resamples; there is none with under {} variants in a "
+                  "class, or with perfect separation. Sensitivity and specificity are at a score of {}.",
                   with_commas(evaluation.resampling.resamples), kFewestForIntervals, kCallThreshold)));
   add_score_plots(report, evaluation.cases);
 }
