@@ -21,11 +21,11 @@ void add_label_options(Command& command, LabelOptions& options) {
       .value_name("YYYY-MM-DD");
   command.option("--until", options.review.until, "Keep labels last evaluated on or before this day")
       .value_name("YYYY-MM-DD");
-  std::optional<double>& highest = options.frequency.highest;
+  const double limit = options.frequency.limit();
   command
-      .option("--max-frequency", highest,
+      .option("--max-frequency", options.frequency.highest,
               "Keep variants whose highest allele frequency in the store is at most this" +
-                  (highest ? fmt::format(" (default: {})", *highest) : ""))
+                  (limit < 1 ? fmt::format(" (default: {} for SNVs)", limit) : ""))
       .range(0, 1);
   command.flag("--paper-rule", options.frequency.paper_rule,
                "Keep variants that are absent from at least one of gnomAD, ExAC and 1000 Genomes");

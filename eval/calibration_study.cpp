@@ -64,7 +64,7 @@ void add_population(const Store& store, const ScoreSource& source, const Calibra
   const auto repeats = std::ranges::unique(sample.labels);
   counts.add_if_any("skipped: repeat of an earlier allele", repeats.size());
   sample.labels.erase(repeats.begin(), repeats.end());
-  const double highest = options.labels.frequency.highest.value_or(1);
+  const double highest = options.labels.frequency.limit();
   size_t used = 0;
   for (size_t first = 0; first < sample.labels.size(); first += kPopulationBatch) {
     const auto batch =

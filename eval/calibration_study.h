@@ -13,7 +13,7 @@
 namespace metarnn {
 
 struct CalibrationOptions {
-  LabelOptions labels{.frequency = {.highest = 0.01}};
+  LabelOptions labels{.frequency = {.highest_by_default = 0.01}};
   Path population;  // may be empty
   TranscriptRule rule = TranscriptRule::max;
   bool allow_frequency = false;

@@ -8,6 +8,8 @@
 #include "core/io/vcf_index.h"
 #include "core/text.h"
 #include "infer/annotation/authors_tables.h"
+#include "infer/annotation/indel_scorer.h"
+#include "infer/devices.h"
 
 namespace metarnn::cli {
 namespace {
@@ -15,6 +17,9 @@ namespace {
 struct Options {
   AnnotationOptions annotation;
   Path table;
+  Path store;
+  Path indel_model;
+  std::string device;
   std::string format = "vcf";
   std::string output_type;
   std::vector<std::string> regions;
@@ -80,7 +85,14 @@ void run_annotate(Options& options, const Run& run) {
     run.say(fmt::format("{} covers only {}; all else counts as not_coding", table.name(),
                         quote(table.scope().region)));
   }
-  const AnnotationSummary summary = annotate(table, nullptr, options.annotation);
+  std::optional<Store> store;
+  std::unique_ptr<Device> device;
+  std::unique_ptr<IndelJudge> indels;
+  if (!options.indel_model.empty()) {
+    device = open_device(options.device);
+    indels = indel_scorer(store.emplace(options.store), options.indel_model, *device);
+  }
+  const AnnotationSummary summary = annotate(table, indels.get(), options.annotation);
   if (summary_file) {
     summary_file->write(summary.json());
     summary_file->commit();
@@ -100,6 +112,13 @@ void add_annotate(Command& program) {
   command.input("input", annotation.input, "A VCF (plain, gzip or BGZF) or BCF; - is standard input")
       .required();
   command.input("--table", options.table, "The score table that `metarnn score` wrote").required();
+  Option store =
+      command.input("--store", options.store, "The annotations from which in-frame indels are scored");
+  Option indel_model =
+      command.input("--indel-model", options.indel_model, "Also score in-frame indels, with this model");
+  store.needs(indel_model);
+  indel_model.needs(store);
+  command.device(options.device);
   command.output("-o,--output", annotation.output, "A name that ends in .vcf, .vcf.gz or .bcf");
   command
       .option("-O,--output-type", options.output_type,

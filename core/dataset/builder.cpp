@@ -63,8 +63,7 @@ std::vector<size_t> filter_by_frequency(const Dataset& dataset, const FrequencyF
                                         Tally& counts) {
   // The limit takes the same rounding as the stored values, so that a frequency equal to it passes.
   const Column coding{.is_frequency = true};
-  const auto highest =
-      static_cast<float>(coding.value(coding.encode(filter.highest.value_or(1))).value_or(1));
+  const auto highest = static_cast<float>(coding.value(coding.encode(filter.limit())).value_or(1));
   std::vector<size_t> kept;
   const std::vector<size_t> starts = dataset.variant_starts();
   for (size_t v = 0; v + 1 < starts.size(); ++v) {
@@ -152,14 +151,15 @@ bool has_frequencies(const Store& store) {
 BuiltDataset build_dataset(const Store& store, const Preprocessing& preprocessing, const LabelOptions& labels,
                            const WindowOptions& options) {
   const FrequencyFilter& filter = labels.frequency;
-  if (filter.highest.value_or(1) < 1 || filter.paper_rule) {
+  const bool snvs = options.kind == VariantKind::snv;
+  if ((snvs ? filter.limit() : filter.highest.value_or(1)) < 1 || filter.paper_rule) {
     if (!has_frequencies(store)) {
       reject(
           "{}: has no frequency column to filter by. Add one to the store, or filter the labels yourself and "
           "give --max-frequency 1 without --paper-rule",
           store.name());
     }
-    if (options.kind != VariantKind::snv) {
+    if (!snvs) {
       reject(
           "a store has no frequencies of indels. Filter the labels yourself, and give --max-frequency 1 "
           "without --paper-rule");
@@ -183,6 +183,10 @@ BuiltDataset build_dataset(const Store& store, const Preprocessing& preprocessin
 
   BuiltDataset built = join(store, preprocessing, list, filter, options);
   std::ranges::copy(exclusions.inputs, std::back_inserter(built.provenance.inputs));
+  if (!snvs && filter.limit() < 1) {
+    built.counts.add("kept at any frequency, since a store has none for indels",
+                     built.dataset.variant_starts().size() - 1);
+  }
   count_classes(built, list.name);
   return built;
 }

@@ -14,7 +14,10 @@ namespace metarnn {
 // Both rules need a store with frequency columns.
 struct FrequencyFilter {
   std::optional<double> highest;
-  bool paper_rule = false;  // absent from at least one population database
+  double highest_by_default = 1;  // unlike `highest`, it lets indels pass, whose frequencies no store has
+  bool paper_rule = false;        // absent from at least one population database
+
+  double limit() const { return highest.value_or(highest_by_default); }
 };
 
 // Which labels to use. cli/label_options.h declares the flags.

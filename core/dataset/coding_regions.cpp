@@ -67,7 +67,7 @@ std::shared_ptr<const CodingSequence> CodingRegions::sequence(Contig contig, uin
     const bool seen = !observed.empty() && observed.back().position == row.position;
     if (seen && observed.back().place != kNoPlace) return;
     const Placement* placement = find_placement(cached.block, row, transcript);
-    if (placement == nullptr || (placement->direction == 0 && row.consequence != Consequence::splice)) return;
+    if (placement == nullptr) return;
     const int32_t place = placement->direction == 0 ? kNoPlace : placement->place(row.position);
     if (placement->direction != 0 && (place < 1 || place > kLastPlace)) {
       reject("{}: is damaged: a row of {} has no place in it. Ingest it again", store_->name(), described.id);

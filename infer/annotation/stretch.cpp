@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/genome/indel.h"
+
 namespace metarnn {
 namespace {
 
@@ -172,7 +174,8 @@ Finding Stretch::explain_indel(const Variant& variant) const {
     }
   }
   if (ref.size() % 3 != alt.size() % 3) return Finding::frameshift;
-  return std::max(ref.size(), alt.size()) > kLongestChange ? Finding::too_long : Finding::no_indel_model;
+  return std::max(ref.size(), alt.size()) > size_t{kLongestIndel} ? Finding::too_long
+                                                                  : Finding::no_indel_model;
 }
 
 }  // namespace metarnn

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/genome/indel.h"
 #include "infer/annotation/stretch.h"
 
 namespace metarnn {
@@ -12,21 +13,6 @@ namespace {
 Region lifted_region(const LiftedLocus& place, int32_t length, int32_t margin) {
   const Position first = place.locus.position - (place.strand == Strand::reverse ? length - 1 : 0);
   return {place.locus.contig, first - margin, first + (length - 1 + margin)};
-}
-
-void reverse_complement(std::string& bases) {
-  std::ranges::reverse(bases);
-  for (char& c : bases) c = letter(complement(*parse_base(c)));
-}
-
-Variant lifted_variant(Variant variant, const LiftedLocus& place) {
-  variant.locus = {place.locus.contig,
-                   lifted_region(place, static_cast<int32_t>(variant.ref.size()), 0).first};
-  if (place.strand == Strand::reverse) {
-    reverse_complement(variant.ref);
-    reverse_complement(variant.alt);
-  }
-  return variant;
 }
 
 }  // namespace
@@ -63,8 +49,7 @@ Verdict TableLookup::judge(const Variant& variant) {
   find_places(variant.locus, variant.is_snv() ? 0 : static_cast<int32_t>(variant.ref.size()));
   Verdict verdict{.origin = &table_.origin()};
   for (const LiftedLocus& place : places_) {
-    verdict.finding =
-        std::min(verdict.finding, judge_on_table(lifted_variant(variant, place), verdict.scores));
+    verdict.finding = std::min(verdict.finding, judge_on_table(lifted(variant, place), verdict.scores));
   }
   if (places_.size() > 1) {
     std::ranges::stable_sort(

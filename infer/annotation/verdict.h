@@ -41,9 +41,6 @@ constexpr bool is_coding(Finding finding) {
   return finding < Finding::not_coding;
 }
 
-// The most bases that a scored change deletes or inserts.
-inline constexpr size_t kLongestChange = 48;
-
 struct Verdict {
   struct Score {
     const Transcript* transcript;
