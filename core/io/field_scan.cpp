@@ -1,5 +1,6 @@
 #include "core/io/field_scan.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -22,7 +23,12 @@ HWY_INLINE uint64_t matches(std::string_view text, size_t at, char byte) {
   const hn::CappedTag<uint8_t, kStride> d;
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data() + at);
   std::array<uint8_t, kStride> tail;
-  if (HWY_UNLIKELY(text.size() - at < kStride)) {
+  const size_t missing = kStride - std::min(kStride, text.size() - at);
+  size_t overlap = 0;
+  if (text.size() >= kStride) {
+    overlap = missing;  // a short last stride starts early
+    bytes -= overlap;
+  } else {
     tail.fill(static_cast<uint8_t>(~byte));
     std::memcpy(tail.data(), bytes, text.size() - at);
     bytes = tail.data();
@@ -34,7 +40,7 @@ HWY_INLINE uint64_t matches(std::string_view text, size_t at, char byte) {
                       reinterpret_cast<uint8_t*>(&bits));
     found |= bits << lane;
   }
-  return found;
+  return found >> overlap;
 }
 
 size_t count_byte_simd(std::string_view text, char byte) {

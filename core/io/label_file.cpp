@@ -30,7 +30,8 @@ void add_record(VariantList& list, Locus locus, std::string_view ref, std::strin
   if (std::optional<Variant> variant = make_variant(locus, ref, alt)) {
     list.labels.push_back({std::move(*variant), *pathogenic});
   } else {
-    list.counts.add(equals_ignoring_case(ref, alt) && !is_missing(ref) ? "skipped: ALT equals REF" : kNotBases);
+    list.counts.add(equals_ignoring_case(ref, alt) && !is_missing(ref) ? "skipped: ALT equals REF"
+                                                                       : kNotBases);
   }
 }
 
@@ -64,7 +65,7 @@ VariantList read_vcf(LineReader& lines, Reviewer* reviewer, std::optional<Assemb
     if (info.empty()) reject("{}: has fewer than the 8 tab-separated fields of a VCF record", where());
     const auto contig = parse_contig(chromosome);
     const auto position = parse_position(position_text);
-    if (!contig || (contig == Contig::mt && !genome.mitochondrion_is_rcrs)) {
+    if (!contig || (contig == Contig::mt && !genome.is_rcrs(chromosome))) {
       list.counts.add(kOffPrimary);
       continue;
     }
@@ -120,7 +121,8 @@ class LabelTable {
       const auto assembly = assembly_ ? parse_assembly(table_.cell(*assembly_)) : preferred_;
       if (!assembly) {
         const std::string_view cell = table_.cell(assembly_.value_or(0));
-        if (!is_missing(cell) && cell != "NCBI36") table_.reject_cell(assembly_.value_or(0), "GRCh38 or GRCh37");
+        if (!is_missing(cell) && cell != "NCBI36")
+          table_.reject_cell(assembly_.value_or(0), "GRCh38 or GRCh37");
         ++on_neither;
         continue;
       }
@@ -147,7 +149,8 @@ class LabelTable {
     const std::optional<Locus> locus = read_locus(table_, locus_);
     if (!locus) return list.counts.add("skipped: no position on a primary chromosome");
     const Review review = reviewer_ != nullptr ? Review{label(), field(status_), field(date_)} : Review{};
-    add_record(list, *locus, read_allele(table_, ref_), read_allele(table_, alt_), review, reviewer_, [&] { return table_.where(); });
+    add_record(list, *locus, read_allele(table_, ref_), read_allele(table_, alt_), review, reviewer_,
+               [&] { return table_.where(); });
   }
 
   // Numbers other than 0 and 1 belong to some other scale, on which 1 may well mean benign.

@@ -332,6 +332,14 @@ bool is_sound_page(std::span<const uint8_t> page, size_t transcripts) {
   return true;
 }
 
+bool page_reaches(std::span<const uint8_t> page, Position first, Position last) {
+  const PageView view(page.data());
+  for (size_t i = 0; i < view.runs.size() && view.runs[i].first <= last; ++i) {
+    if (first < view.runs[i].first + view.runs[i].length) return true;
+  }
+  return false;
+}
+
 void decode_page(std::span<const uint8_t> page, Position first, Position last, ScoredRows& rows) {
   const PageView view(page.data());
   const auto in_order = [](const ScoredRow& a, const ScoredRow& b) {

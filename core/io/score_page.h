@@ -36,6 +36,8 @@ void encode_pages(const Block& block, const PerTranscript<Code>& scores, const R
 
 // Whether a page can be decoded without reading out of bounds.
 bool is_sound_page(std::span<const uint8_t> page, size_t transcripts);
+// False if the page has no row from `first` to `last`; true if it has one there or a few bases away.
+bool page_reaches(std::span<const uint8_t> page, Position first, Position last);
 // Appends the rows from `first` to `last`.
 void decode_page(std::span<const uint8_t> page, Position first, Position last, ScoredRows& rows);
 

@@ -117,8 +117,8 @@ class ScoreTable::Cursor::State {
  public:
   explicit State(const ScoreTable::State& table) : table_(table) {}
 
-  void read(const Region& region, ScoredRows& rows) {
-    rows.clear();
+  template <typename Visit>
+  void for_each_page(const Region& region, Visit visit) {
     if (region.contig != contig_) {
       pages_ = table_.index(region.contig).pages;
       contig_ = region.contig;
@@ -135,7 +135,7 @@ class ScoreTable::Cursor::State {
         table_.read_page(contig_, *page, bytes_);
         loaded_ = &*page;
       }
-      decode_page(bytes_, region.first, region.last, rows);
+      visit(bytes_);
     }
   }
 
@@ -153,7 +153,16 @@ ScoreTable::Cursor::Cursor(Cursor&&) noexcept = default;
 ScoreTable::Cursor::~Cursor() = default;
 
 void ScoreTable::Cursor::read(const Region& region, ScoredRows& rows) {
-  state_->read(region, rows);
+  rows.clear();
+  state_->for_each_page(region,
+                        [&](const auto& page) { decode_page(page, region.first, region.last, rows); });
+}
+
+bool ScoreTable::Cursor::may_have_rows(const Region& region) {
+  bool reached = false;
+  state_->for_each_page(
+      region, [&](const auto& page) { reached = reached || page_reaches(page, region.first, region.last); });
+  return reached;
 }
 
 }  // namespace metarnn

@@ -48,6 +48,8 @@ class ScoreTable {
 
     // Replaces `rows` with the rows of the region, on the table's own assembly.
     void read(const Region& region, ScoredRows& rows);
+    // False if the region has no rows; true if it has some, or lies between close ones. It decodes nothing.
+    bool may_have_rows(const Region& region);
 
    private:
     class State;

@@ -19,7 +19,6 @@ struct Evidence {
   std::optional<Assembly> assembly;  // nothing for any other build
   std::string_view line;
   size_t line_number = 0;
-  bool is_ucsc_hg19 = false;
 };
 
 struct BuildName {
@@ -76,7 +75,7 @@ std::optional<Evidence> read_reference(std::string_view line, size_t line_number
     for (const BuildName& build : kBuildNames) {
       if (!mentions(parts[i], build.word)) continue;
       if (found && found->assembly != build.assembly) return {};
-      found = Evidence{build.assembly, line, line_number, mentions(parts[i], "hg19")};
+      found = Evidence{build.assembly, line, line_number};
     }
     if (found) return found;
   }
@@ -115,6 +114,13 @@ void require_agreement(const Evidence& a, const Evidence& b, std::string_view fi
 
 }  // namespace
 
+bool VcfGenome::is_rcrs(std::string_view contig_name) const {
+  const auto declared = mitochondrion_lengths.find(contig_name);
+  if (declared != mitochondrion_lengths.end())
+    return declared->second == length(Contig::mt, Assembly::grch38);
+  return assembly != Assembly::grch37 || !to_lower(contig_name).ends_with('m');
+}
+
 std::optional<std::string_view> header_value(std::string_view line, std::string_view key) {
   take_until(line, '<');
   line = trim(line);
@@ -151,7 +157,7 @@ bool fits_assembly(std::string_view contig_name, Assembly assembly) {
 VcfGenome find_genome(std::string_view header, std::string_view file_name, std::optional<Assembly> stated) {
   std::optional<Evidence> chromosome;
   std::optional<Evidence> reference;
-  std::optional<int64_t> mitochondrion_length;
+  VcfGenome genome{stated};
   for (size_t line_number = 1; !header.empty(); ++line_number) {
     const std::string_view line = take_line(header);
     if (line.starts_with("##reference=")) {
@@ -165,7 +171,7 @@ VcfGenome find_genome(std::string_view header, std::string_view file_name, std::
     // PLINK and others write 0 or the largest integer for a length that they do not know.
     if (declared && (*declared <= 0 || *declared > kLastPosition.one_based())) declared.reset();
     if (contig == Contig::mt) {
-      if (declared) mitochondrion_length = declared;
+      if (declared) genome.mitochondrion_lengths[std::string(id)] = *declared;
     } else if (const auto found = read_chromosome(id, *contig, declared, line, line_number)) {
       if (!chromosome) chromosome = found;
       require_agreement(*chromosome, *found, file_name, "Correct the contig lines");
@@ -176,7 +182,6 @@ VcfGenome find_genome(std::string_view header, std::string_view file_name, std::
     require_agreement(*chromosome, *reference, file_name,
                       "If the contig lines are right, confirm them with --assembly");
   }
-  VcfGenome genome{stated};
   if (const auto& evidence = chromosome ? chromosome : reference) {
     genome.assembly = known_assembly(*evidence, file_name);
     if (stated && stated != genome.assembly) {
@@ -185,15 +190,12 @@ VcfGenome find_genome(std::string_view header, std::string_view file_name, std::
           file_name, evidence->line_number, quote(evidence->line), name(*genome.assembly), name(*stated));
     }
   }
-  genome.mitochondrion_is_rcrs =
-      mitochondrion_length ? mitochondrion_length == length(Contig::mt, Assembly::grch38)
-                           : !(reference && reference->is_ucsc_hg19 && genome.assembly == Assembly::grch37);
   return genome;
 }
 
 VcfGenome require_genome(std::string_view header, std::string_view file_name,
                          std::optional<Assembly> stated) {
-  const VcfGenome genome = find_genome(header, file_name, stated);
+  VcfGenome genome = find_genome(header, file_name, stated);
   if (!genome.assembly) {
     reject(
         "{}: the header has no contig length or reference line that tells the assembly. Give "

@@ -1,7 +1,9 @@
 // What the `##` lines of a VCF or BCF say about the genome that its records are on.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/genome/locus.h"
@@ -10,8 +12,11 @@ namespace metarnn {
 
 struct VcfGenome {
   std::optional<Assembly> assembly;  // nothing if neither the header nor the user names one
-  // False for UCSC hg19's chrM, whose positions are not those of the rCRS that both assemblies have.
-  bool mitochondrion_is_rcrs = true;
+  std::map<std::string, int64_t, std::less<>> mitochondrion_lengths;  // by the contig's name
+
+  // Whether a mitochondrial contig is the rCRS, which both assemblies have. UCSC hg19's chrM has other
+  // positions, so on GRCh37 that name counts only with the length of the rCRS declared.
+  bool is_rcrs(std::string_view contig_name) const;
 };
 
 // `header` is the header's lines, with LF or CRLF ends; `stated` is --assembly. The evidence is the lengths

@@ -1,7 +1,6 @@
 // Text VCF. New fields are spliced into a line; nothing after INFO is parsed, and nothing else changes.
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "core/error.h"
@@ -25,10 +24,13 @@ bool is_replaced(std::string_view key, const VcfRewrite& plan) {
 }
 
 std::optional<int64_t> parse_coordinate(std::string_view text) {
-  constexpr int64_t kLargest = INT64_MAX / 2;  // so that adding a length cannot overflow
+  constexpr size_t kMostDigits = 18;  // so that adding a length cannot overflow
+  if (text.empty() || text.size() > kMostDigits) return {};
   int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || value < 0 || value > kLargest) return {};
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9') return {};
+    value = 10 * value + (digit - '0');
+  }
   return value;
 }
 

@@ -172,7 +172,7 @@ AnnotationSummary annotate(const ScoreTable& table, const IndelJudge* indels,
                    options.write_index);
   }
   VcfRewrite plan{.replaced_fields = fields.keys(),
-                  .replaced_line_key = "metarnn_" + options.tag,
+                  .replaced_line_key = options.tag + "_provenance",
                   .new_header_lines = fields.header_lines(table.origin()),
                   .regions = options.regions ? &*options.regions : nullptr,
                   .output = output ? &*output : nullptr,

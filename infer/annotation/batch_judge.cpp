@@ -36,7 +36,10 @@ uint64_t AlleleCounts::coding() const {
 
 BatchJudge::BatchJudge(const ScoreTable& table, const IndelJudge* indels, VcfGenome genome,
                        std::string file_name)
-    : lookup_(table, *genome.assembly), indels_(indels), genome_(genome), file_name_(std::move(file_name)) {}
+    : lookup_(table, *genome.assembly),
+      indels_(indels),
+      genome_(std::move(genome)),
+      file_name_(std::move(file_name)) {}
 
 std::span<const JudgedAllele> BatchJudge::judge(std::span<const VcfSite> sites) {
   alleles_.clear();
@@ -58,7 +61,7 @@ void BatchJudge::enter_contig(std::string_view contig_name) {
   contig_name_ = contig_name;
   contig_ = parse_contig(contig_name);
   far_from_rows_ = contig_ ? Finding::not_coding : Finding::other_contig;
-  if (contig_ == Contig::mt && !genome_.mitochondrion_is_rcrs) {
+  if (contig_ == Contig::mt && !genome_.is_rcrs(contig_name)) {
     contig_.reset();
     far_from_rows_ = Finding::other_mitochondrion;
   }

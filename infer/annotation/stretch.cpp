@@ -148,34 +148,23 @@ bool Stretch::can_slide_into_exon(Position first, int32_t deleted, std::string_v
 }
 
 Finding Stretch::explain_indel(const Variant& variant) const {
-  std::string_view ref = variant.ref;
-  std::string_view alt = variant.alt;
-  Position first = variant.locus.position;
-  for (int32_t i = 0; i < std::ssize(ref); ++i) {
-    if (const auto known = base(first + i); known && known != parse_base(ref[i]))
-      return Finding::ref_mismatch;
+  for (int32_t i = 0; i < std::ssize(variant.ref); ++i) {
+    const auto known = base(variant.locus.position + i);
+    if (known && known != parse_base(variant.ref[i])) return Finding::ref_mismatch;
   }
-
-  if (ref.front() == alt.front()) {  // the anchor
-    ref.remove_prefix(1);
-    alt.remove_prefix(1);
-    first = first + 1;
-  } else if (ref.back() == alt.back()) {
-    ref.remove_suffix(1);
-    alt.remove_suffix(1);
-  }
-  const auto deleted = static_cast<int32_t>(ref.size());
-  if (const auto finding = explain_edge(first, deleted)) {
-    const std::string_view moved = ref.empty() ? alt : ref;
-    const bool can_slide = (ref.empty() || alt.empty()) && deleted < kLongestExon;
-    if (!can_slide ||
-        !(can_slide_into_exon(first, deleted, moved, 1) || can_slide_into_exon(first, deleted, moved, -1))) {
+  const Edit edit(variant);
+  const auto deleted = static_cast<int32_t>(edit.deleted.size());
+  const auto inserted = static_cast<int32_t>(edit.inserted.size());
+  if (const auto finding = explain_edge(edit.start, deleted)) {
+    const std::string_view moved = deleted == 0 ? edit.inserted : edit.deleted;
+    const bool can_slide = (deleted == 0 || inserted == 0) && deleted < kLongestExon;
+    if (!can_slide || !(can_slide_into_exon(edit.start, deleted, moved, 1) ||
+                        can_slide_into_exon(edit.start, deleted, moved, -1))) {
       return *finding;
     }
   }
-  if (ref.size() % 3 != alt.size() % 3) return Finding::frameshift;
-  return std::max(ref.size(), alt.size()) > size_t{kLongestIndel} ? Finding::too_long
-                                                                  : Finding::no_indel_model;
+  if (deleted % 3 != inserted % 3) return Finding::frameshift;
+  return std::max(deleted, inserted) > kLongestIndel ? Finding::too_long : Finding::no_indel_model;
 }
 
 }  // namespace metarnn

@@ -39,8 +39,7 @@ void TableLookup::find_places(Locus locus, int32_t margin) {
 bool TableLookup::is_near_rows(Locus first, int32_t length) {
   find_places(first, length + kIndelMargin);
   return std::ranges::any_of(places_, [&](const LiftedLocus& place) {
-    cursor_.read(lifted_region(place, length, kIndelMargin), rows_);
-    return !rows_.rows.empty();
+    return cursor_.may_have_rows(lifted_region(place, length, kIndelMargin));
   });
 }
 

@@ -60,13 +60,16 @@ TEST(VcfHeader, TheFlagAndTheContigLinesTogetherOverruleAStaleReferenceLine) {
 }
 
 TEST(VcfHeader, UcscHg19HasAnotherMitochondrion) {
-  const auto is_rcrs = [](std::string_view header) {
-    return find_genome(header, "in.vcf", Assembly::grch37).mitochondrion_is_rcrs;
+  const auto is_rcrs = [](std::string_view header, std::string_view contig) {
+    return find_genome(header, "in.vcf", {}).is_rcrs(contig);
   };
-  EXPECT_FALSE(is_rcrs("##contig=<ID=chrM,length=16571>\n"));
-  EXPECT_FALSE(is_rcrs("##reference=ucsc.hg19.fasta\n"));
-  EXPECT_TRUE(is_rcrs("##reference=ucsc.hg19.fasta\n##contig=<ID=chrM,length=16569>\n"));
-  EXPECT_TRUE(is_rcrs("##reference=GRCh37\n"));
+  const std::string both = "##contig=<ID=chrM,length=16571>\n##contig=<ID=chrMT,length=16569>\n";
+  EXPECT_FALSE(is_rcrs(both, "chrM"));
+  EXPECT_TRUE(is_rcrs(both, "chrMT"));
+  EXPECT_FALSE(is_rcrs("##reference=GRCh37\n", "chrM"));
+  EXPECT_TRUE(is_rcrs("##reference=GRCh37\n", "MT"));
+  EXPECT_TRUE(is_rcrs("##reference=hg19\n##contig=<ID=chrM,length=16569>\n", "chrM"));
+  EXPECT_TRUE(is_rcrs("##reference=hg38\n", "chrM"));
 }
 
 }  // namespace
