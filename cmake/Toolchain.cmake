@@ -32,6 +32,9 @@ if(METARNN_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(METARNN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 add_link_options(LINKER:--as-needed)
 
 # metarnn_library(NAME SOURCES glob... [PUBLIC target...] [PRIVATE target...]) makes metarnn_NAME.

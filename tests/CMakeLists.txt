@@ -17,9 +17,10 @@ function(metarnn_tests folder)
 endfunction()
 
 add_subdirectory(emulator)
+add_subdirectory(fuzz)
 
 metarnn_tests(assoc metarnn_assoc)
-metarnn_tests(cli metarnn_assoc nlohmann_json::nlohmann_json)
+metarnn_tests(cli metarnn_assoc nlohmann_json::nlohmann_json PkgConfig::HDF5)
 metarnn_tests(core)
 metarnn_tests(cuda metarnn_emulator)
 metarnn_tests(simulate)

@@ -80,6 +80,10 @@ Model read_model(const Path& path) {
   const Shape shape{*kind, model.preprocessing.size(), read_layers(file, "gru_units"),
                     read_layers(file, "dense_units")};
   file.check(!shape.gru.empty(), "it has no GRU layer");
+  // Before any memory is set aside: a layer's recurrent weights alone are 6 x units x units values.
+  size_t least_bytes = 0;
+  for (const size_t units : shape.gru) least_bytes += 6 * units * units * sizeof(float);
+  file.check(least_bytes <= file.file_size(), "it is too small for its shape");
   const size_t members = file.children("members").size();
   file.check(members >= 1 && members <= kMostMembers,
              fmt::format("it has {} members, and the limits are 1 and {}", members, kMostMembers));

@@ -318,9 +318,15 @@ bool is_sound_page(std::span<const uint8_t> page, size_t transcripts) {
   const uint8_t* at = page.data();
   if (page.size() < sizeof(Header) || page_size(Packed<Header>(at, 1)[0]) != page.size()) return false;
   const PageView view(page.data());
+  // Runs that shared their sites, or sites with more rows than scores, could unpack to any size.
+  size_t rows = 0;
+  for (size_t i = 0; i < view.sites.size(); ++i) rows += view.sites[i].rows();
+  if (rows != view.scores.size() || rows > kPageRows + kMostRowsAtPosition) return false;
+  size_t sites = 0;
   for (size_t i = 0; i < view.runs.size(); ++i) {
     const Run run = view.runs[i];
-    if (!is_valid(run.first) || run.first_site + run.length > view.header.sites || run.transcripts == 0 ||
+    if (!is_valid(run.first) || run.first_site != std::exchange(sites, sites + run.length) ||
+        sites > view.header.sites || run.transcripts == 0 || run.transcripts > transcripts ||
         uint64_t{run.first_transcript} + run.transcripts > view.header.transcripts ||
         run.consequence > Consequence::synonymous) {
       return false;

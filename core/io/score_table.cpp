@@ -1,6 +1,7 @@
 #include "core/io/score_table.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "core/io/feature_file.h"
@@ -41,8 +42,8 @@ class ScoreTable::State {
       loaded.file_offset = extent.offset;
       loaded.pages = file.read_records<PageSummary>(contig_group(contig) + "index");
       uint64_t end = 0;
-      for (const PageSummary& page : loaded.pages) end = page.offset == end ? end + page.size : UINT64_MAX;
-      file.check(end == extent.size, loaded.name + " does not match its index");
+      const auto follows = [&](const PageSummary& page) { return page.offset == std::exchange(end, end + page.size); };
+      file.check(std::ranges::all_of(loaded.pages, follows) && end == extent.size, loaded.name + " does not match its index");
       return loaded;
     });
   }

@@ -1,0 +1,10 @@
+# Only the fuzz preset links these. Elsewhere they are declared but not built, so that the linters see them.
+foreach(name text vcf binary)
+  if(METARNN_FUZZ)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
+  endif()
+  target_link_libraries(${name}_fuzzer PRIVATE metarnn_io)
+endforeach()
