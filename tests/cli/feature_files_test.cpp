@@ -55,9 +55,10 @@ TEST(FeatureFiles, ReleasesWithNoSampleAreReadByTheirKnownDifferences) {
   SKIP_WITHOUT_REFERENCE_DATA();
   const Scratch folder;
   const std::string commercial = renamed("dbnsfp/releases/dbNSFP4.5c_GRCh37.txt.gz",
-                                         {{"phyloP470way_mammalian", "phyloP30way_mammalian"},
+                                         {{"phyloP470way_mammalian_rankscore", "phyloP30way_mammalian"},
                                           {"phastCons470way_mammalian", "phastCons30way_mammalian"}});
-  const std::string early = renamed("dbnsfp/releases/dbNSFP5.2a_GRCh37.txt.gz", {{"MutPred2_score", "MutPred_score"}});
+  const std::string early =
+      renamed("dbnsfp/releases/dbNSFP5.2a_GRCh37.txt.gz", {{"MutPred2_score", "MutPred_score"}});
   run_ok({"ingest", "--features", "dbnsfp4c", "-o", folder / "a.h5", folder.write("a.tsv", commercial)});
   run_ok({"ingest", "--features", "dbnsfp5.0", "-o", folder / "b.h5", folder.write("b.tsv", early)});
   EXPECT_EQ(Store(folder / "a.h5").columns().features.size(), 23U);
@@ -67,9 +68,10 @@ TEST(FeatureFiles, ReleasesWithNoSampleAreReadByTheirKnownDifferences) {
 TEST(FeatureFiles, TheAdviceForAnUnknownReleaseIsAFileThatWorks) {
   SKIP_WITHOUT_REFERENCE_DATA();
   const Scratch folder;
-  const std::string source =
-      folder.write("new.tsv", renamed("dbnsfp/releases/dbNSFP5.2a_GRCh37.txt.gz", {{"MVP_score", "MVP2_score"}}));
-  const std::string message = run_metarnn({"ingest", "--features", "dbnsfp4", "-o", folder / "s.h5", source}).err;
+  const std::string source = folder.write(
+      "new.tsv", renamed("dbnsfp/releases/dbNSFP5.2a_GRCh37.txt.gz", {{"MVP_score", "MVP2_score"}}));
+  const std::string message =
+      run_metarnn({"ingest", "--features", "dbnsfp4", "-o", folder / "s.h5", source}).err;
   ASSERT_THAT(message, HasSubstr("\n  base: dbnsfp5\n  drop: [MVP_score]\n"));
   const std::string advised = folder.write("new.yaml", message.substr(message.find("  base:")));
   run_ok({"ingest", "--features", advised, "-o", folder / "s.h5", source});
@@ -81,8 +83,9 @@ TEST(FeatureFiles, ABaseIsChangedInPlaceAndExtendedAtItsEnd) {
   folder.write("base.yaml",
                "assembly: hg19\nfeatures:\n- {name: a, frequency: true}\n- {name: b, frequency: true}\n"
                "- {name: c, frequency: true}\n");
-  const std::string features = folder.write(
-      "mine.yaml", "base: base\ndrop: b\nfeatures:\n- {name: d, frequency: true}\n- {name: a, range: [0, 9], damaging: low}\n");
+  const std::string features = folder.write("mine.yaml",
+                                            "base: base\ndrop: b\nfeatures:\n- {name: d, frequency: true}\n- "
+                                            "{name: a, range: [0, 9], damaging: low}\n");
   run_ok({"ingest", "--features", features, "-o", folder / "s.h5",
           folder.write("t.csv", "chr,pos,ref,alt,a,c,d\n1,5,A,C,8,0,0\n")});
   const Store store(folder / "s.h5");
@@ -98,7 +101,8 @@ TEST(FeatureFiles, AMisspeltDropOrACircleOfBasesIsRefused) {
   folder.write("b.yaml", "base: a\n");
   EXPECT_TRUE(is_refused({"ingest", "--features", misspelt, "-o", folder / "s.h5", table}, folder,
                          {"line 2", "Did you mean 'SIFT_score'"}));
-  EXPECT_TRUE(is_refused({"ingest", "--features", circle, "-o", folder / "s.h5", table}, folder, {"limit of 8"}));
+  EXPECT_TRUE(
+      is_refused({"ingest", "--features", circle, "-o", folder / "s.h5", table}, folder, {"limit of 8"}));
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ std::string damaged(std::string bytes, int trial) {
 
 class DamagedFile : public testing::Test {
  protected:
-  void expect_same_or_refused(const Path& sound, const std::function<std::string(const Path&)>& result_of) const {
+  void expect_same_or_refused(const Path& sound,
+                              const std::function<std::string(const Path&)>& result_of) const {
     const std::string bytes = read_bytes(sound);
     const std::string expected = result_of(sound);
     ASSERT_GT(expected.size(), 1000U);
@@ -48,7 +49,8 @@ class DamagedFile : public testing::Test {
     EXPECT_GT(refused, kTrials / 2);
   }
 
-  std::string scores(const Path& store_path, const Path& model_path, const char* output = "scores.tsv") const {
+  std::string scores(const Path& store_path, const Path& model_path,
+                     const char* output = "scores.tsv") const {
     const Store store(store_path);
     const Model model = read_model(model_path);
     std::filesystem::remove(folder_ / output);
@@ -87,7 +89,8 @@ TEST_F(DamagedFile, TableNeverGivesAnotherScore) {
       cursor.read({contig}, rows);
       for (const ScoredRow& row : rows.rows) {
         const auto other = table.lift().to_other({contig, row.position}).value_or(LiftedLocus{});
-        text += fmt::format("\n{} {} {}", row.position.one_based(), other.locus.position.one_based(), letter(row.alt));
+        text += fmt::format("\n{} {} {}", row.position.one_based(), other.locus.position.one_based(),
+                            letter(row.alt));
         for (const TranscriptScore& score : rows.scores_of(row)) {
           table.origin().append_score(score.score, text += table.transcripts(contig)[score.transcript].id);
         }
@@ -100,13 +103,16 @@ TEST_F(DamagedFile, TableNeverGivesAnotherScore) {
 TEST_F(DamagedFile, DatasetNeverGivesOtherExamples) {
   simulate::write_clinvar(simulate::Genome(kGenome), folder_ / "clinvar.vcf");
   const Store store(store_);
-  write_dataset(folder_ / "data.h5", build_dataset(store, store.fit_preprocessing(), {folder_ / "clinvar.vcf"}).dataset, {});
+  write_dataset(
+      folder_ / "data.h5",
+      build_dataset(store, store.fit_preprocessing(), LabelOptions{folder_ / "clinvar.vcf"}).dataset, {});
   expect_same_or_refused(folder_ / "data.h5", [](const Path& path) {
     const Dataset dataset = read_dataset(path);
     const auto bytes = [](const auto& values) {
       return std::string(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes());
     };
-    return bytes(dataset.windows.x) + bytes(dataset.windows.mask) + bytes(dataset.labels) + bytes(dataset.allele_codes);
+    return bytes(dataset.windows.x) + bytes(dataset.windows.mask) + bytes(dataset.labels) +
+           bytes(dataset.allele_codes);
   });
 }
 
