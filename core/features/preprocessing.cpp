@@ -21,7 +21,8 @@ void eliminate(std::vector<double>& matrix, size_t width, std::span<const uint16
   for (size_t m = 0; m < pivots.size(); ++m) {
     double* pivot_row = &matrix[m * width];
     const double pivot = pivot_row[pivots[m]];
-    if (!(pivot > 0)) throw InputError("the imputation model is damaged: its covariance is not positive definite");
+    if (!(pivot > 0))
+      throw InputError("the imputation model is damaged: its covariance is not positive definite");
     for (size_t j = 0; j < width; ++j) pivot_row[j] /= pivot;
     for (size_t other = 0; other < pivots.size(); ++other) {
       double* row = &matrix[other * width];
@@ -31,8 +32,8 @@ void eliminate(std::vector<double>& matrix, size_t width, std::span<const uint16
   }
 }
 
-// With P an n x n matrix and M the chosen rows, gives [M, n + M]: inverse(P[M, M]) times P[M, :], and then that
-// inverse. Where P is a Gaussian's precision, these are minus the regression of M on the rest, and the
+// With P an n x n matrix and M the chosen rows, gives [M, n + M]: inverse(P[M, M]) times P[M, :], and then
+// that inverse. Where P is a Gaussian's precision, these are minus the regression of M on the rest, and the
 // covariance that the regression leaves.
 std::vector<double> condition(std::span<const double> matrix, size_t n, std::span<const uint16_t> chosen) {
   const size_t width = n + chosen.size();
@@ -54,22 +55,33 @@ std::vector<double> inverse(std::span<const double> matrix, size_t n) {
   return result;
 }
 
+struct Gaussian {
+  std::vector<double> mean;
+  std::vector<double> covariance;
+};
+
 // One round of expectation-maximisation for a Gaussian with missing values (Dempster, Laird and Rubin 1977).
-std::vector<double> refit(const std::vector<double>& covariance, size_t n, std::span<const double> values,
-                          const std::map<std::vector<uint16_t>, std::vector<uint32_t>>& rows_by_pattern) {
-  const std::vector<double> precision = inverse(covariance, n);
+Gaussian refit(const Gaussian& old, std::span<const double> values,
+               const std::map<std::vector<uint16_t>, std::vector<uint32_t>>& rows_by_pattern) {
+  const size_t n = old.mean.size();
+  const std::vector<double> precision = inverse(old.covariance, n);
+  // Sums of the deviations from the old mean, and of their products.
+  std::vector<double> shift(n);
   std::vector<double> sum(n * n);
+  std::vector<double> observed(n);
   std::vector<double> row(n);
   for (const auto& [missing, rows] : rows_by_pattern) {
     const size_t width = n + missing.size();
     const std::vector<double> solved = condition(precision, n, missing);
     for (const uint32_t r : rows) {
-      const double* observed = &values[r * n];
-      std::copy_n(observed, n, row.begin());
+      for (size_t i = 0; i < n; ++i) observed[i] = values[r * n + i] - old.mean[i];
+      for (const uint16_t i : missing) observed[i] = 0;
+      row = observed;
       for (size_t m = 0; m < missing.size(); ++m) {
         for (size_t j = 0; j < n; ++j) row[missing[m]] -= solved[m * width + j] * observed[j];
       }
       for (size_t i = 0; i < n; ++i) {
+        shift[i] += row[i];
         for (size_t j = 0; j <= i; ++j) sum[i * n + j] += row[i] * row[j];
       }
     }
@@ -79,15 +91,21 @@ std::vector<double> refit(const std::vector<double>& covariance, size_t n, std::
       }
     }
   }
-  const auto count = static_cast<double>(std::max<size_t>(values.size(), 1)) / static_cast<double>(n);
+  const double count = std::max(static_cast<double>(values.size()) / static_cast<double>(n), 1.0);
+  Gaussian next{old.mean, std::move(sum)};
   for (size_t i = 0; i < n; ++i) {
-    for (size_t j = 0; j <= i; ++j) sum[j * n + i] = sum[i * n + j] /= count;
-    sum[i * n + i] += kRidge;
+    next.mean[i] += shift[i] /= count;
+    for (size_t j = 0; j <= i; ++j) {
+      next.covariance[j * n + i] = next.covariance[i * n + j] =
+          next.covariance[i * n + j] / count - shift[i] * shift[j];
+    }
+    next.covariance[i * n + i] += kRidge;
   }
-  return sum;
+  return next;
 }
 
-void fit_scale(const Column& column, std::span<const Code> sample, size_t first, size_t stride, Preprocessing& fitted) {
+void fit_scale(const Column& column, std::span<const Code> sample, size_t first, size_t stride,
+               Preprocessing& fitted) {
   const Decoding decode = column.decoding();
   std::vector<double> values;
   for (size_t i = first; i < sample.size(); i += stride) {
@@ -98,7 +116,8 @@ void fit_scale(const Column& column, std::span<const Code> sample, size_t first,
   for (const double value : values) mean += value / count;
   double variance = 0;
   for (const double value : values) variance += (value - mean) * (value - mean) / count;
-  const bool varies = std::any_of(values.begin(), values.end(), [&](double value) { return value != values[0]; });
+  const bool varies =
+      std::any_of(values.begin(), values.end(), [&](double value) { return value != values[0]; });
 
   fitted.features.push_back(column.name);
   fitted.is_frequency.push_back(column.is_frequency ? 1 : 0);
@@ -150,8 +169,9 @@ FeatureBinding::FeatureBinding(const Preprocessing& preprocessing, std::span<con
                        static_cast<float>((decoding.constant - preprocessing.center[i]) * gain)});
   }
   if (!absent.empty()) {
-    throw InputError("the store lacks features that the model needs: " + absent +
-                     ". Ingest with the feature file that the model was trained from, or retrain on this store");
+    throw InputError(
+        "the store lacks features that the model needs: " + absent +
+        ". Ingest with the feature file that the model was trained from, or retrain on this store");
   }
 }
 
@@ -176,7 +196,9 @@ MissingPattern RowPreparer::prepare(std::span<const Code> codes, std::span<float
     const FeatureBinding::Input& input = inputs[i];
     const double code = codes[input.column];
     if (code == kMissingCode) pattern.set(i);
-    prepared[i] = code == kMissingCode ? 0 : static_cast<float>((input.square * code + input.linear) * code + input.constant);
+    prepared[i] = code == kMissingCode
+                      ? 0
+                      : static_cast<float>((input.square * code + input.linear) * code + input.constant);
   }
   if (!pattern.any()) return pattern;
 
@@ -186,7 +208,8 @@ MissingPattern RowPreparer::prepare(std::span<const Code> codes, std::span<float
   const Imputation& imputation = found->second;
   for (size_t m = 0; m < imputation.missing.size(); ++m) {
     double value = 0;
-    for (size_t i = 0; i < inputs.size(); ++i) value += double{imputation.weights[m * inputs.size() + i]} * prepared[i];
+    for (size_t i = 0; i < inputs.size(); ++i)
+      value += double{imputation.weights[m * inputs.size() + i]} * prepared[i];
     prepared[imputation.missing[m]] = static_cast<float>(value);
   }
   return pattern;
@@ -215,9 +238,13 @@ Preprocessing fit_preprocessing(std::span<const Column> columns, std::span<const
     rows_by_pattern[missing].push_back(row);
   }
 
-  fitted.covariance.resize(n * n);
-  for (size_t i = 0; i < n; ++i) fitted.covariance[i * n + i] = 1;
-  for (int round = 0; round < kFitRounds; ++round) fitted.covariance = refit(fitted.covariance, n, values, rows_by_pattern);
+  Gaussian gaussian{std::vector<double>(n), std::vector<double>(n * n)};
+  for (size_t i = 0; i < n; ++i) gaussian.covariance[i * n + i] = 1;
+  for (int round = 0; round < kFitRounds; ++round) gaussian = refit(gaussian, values, rows_by_pattern);
+  // Scores are not missing at random, so the mean of those present is not the Gaussian's. Centring on the
+  // latter is what lets imputation do without an intercept.
+  for (size_t i = 0; i < n; ++i) fitted.center[i] += static_cast<float>(gaussian.mean[i] * fitted.scale[i]);
+  fitted.covariance = std::move(gaussian.covariance);
   return fitted;
 }
 
