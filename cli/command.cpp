@@ -70,6 +70,17 @@ CLI::Option* repeatable(CLI::Option* option) {
   return option->allow_extra_args(option->get_positional());
 }
 
+Outline outline_of(const CLI::App& app) {
+  Outline outline{app.get_name()};
+  for (const CLI::Option* option : app.get_options()) {
+    Outline::Flag& flag = outline.flags.emplace_back(Outline::Flag{{}, option->get_type_name()});
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+  }
+  for (const CLI::App* child : app.get_subcommands({})) outline.subcommands.push_back(outline_of(*child));
+  return outline;
+}
+
 }  // namespace
 
 struct Command::State {
@@ -214,6 +225,10 @@ Option Command::device(std::string& device) {
   device = "auto";
   return option("--device", device, "Where to compute; auto takes a GPU if one is usable")
       .value_name("auto|cpu|cuda[:N]");
+}
+
+Outline Command::outline() const {
+  return outline_of(*state_->app);
 }
 
 void Command::action(std::function<void(const Run&)> act) {

@@ -68,6 +68,18 @@ class Option {
   CLI::Option* option_;
 };
 
+// A command's flags and subcommands, for shell completion.
+struct Outline {
+  struct Flag {
+    std::vector<std::string> names;
+    std::string value_name;
+  };
+
+  std::string name;
+  std::vector<Flag> flags;
+  std::vector<Outline> subcommands;
+};
+
 // `names` is as "-o,--output", or a bare word for a positional argument. A list option may be repeated.
 class Command {
  public:
@@ -96,6 +108,8 @@ class Command {
   // The shared --transcripts and --device.
   Option transcripts(TranscriptRule& rule);
   Option device(std::string& device);
+
+  Outline outline() const;
 
   // Adds --threads and --quiet, and sets what the command does.
   void action(std::function<void(const Run&)> act);

@@ -12,6 +12,8 @@ void add_calibrate(Command& program);
 void add_evaluate(Command& program);
 void add_explain(Command& program);
 void add_bench(Command& program);
+void add_completion(Command& program);
+void add_merge(Command& program);
 void add_info(Command& program);
 void add_train(Command& program);
 void add_simulate(Command& program);

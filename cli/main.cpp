@@ -16,8 +16,10 @@ int main(int argc, char** argv) {
     add_evaluate(program);
     add_calibrate(program);
     add_explain(program);
+    add_merge(program);
     add_info(program);
     add_bench(program);
+    add_completion(program);
     add_simulate(program);
   });
 }

@@ -36,6 +36,8 @@ struct RecordField {
 
 using Dimensions = std::vector<uint64_t>;
 
+class Hdf5Reader;
+
 class Hdf5Writer {
  public:
   explicit Hdf5Writer(const Path& path);
@@ -58,6 +60,8 @@ class Hdf5Writer {
   }
   void write_strings(const std::string& name, std::span<const std::string> strings);
   void write_text(const std::string& name, const std::string& text) { write_strings(name, {&text, 1}); }
+  // Copies an array that a writer wrote, checking it on the way.
+  void copy(const Hdf5Reader& from, const std::string& name);
   // Attributes of the root.
   void set_attribute(const std::string& name, const std::string& value);
   void set_attribute(const std::string& name, int64_t value);
@@ -136,6 +140,8 @@ class Hdf5Reader {
   void check(bool sound, std::string_view problem) const;
 
  private:
+  friend class Hdf5Writer;
+
   double most_bytes() const;
   // The caller holds the lock, and closes the result.
   int64_t open_array(const std::string& name) const;

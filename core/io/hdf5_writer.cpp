@@ -110,6 +110,12 @@ void Hdf5Writer::write_strings(const std::string& name, std::span<const std::str
   write_array(name, std::as_bytes(std::span(padded)), *Id(new_string_type(width)), {strings.size()});
 }
 
+void Hdf5Writer::copy(const Hdf5Reader& from, const std::string& name) {
+  const auto bytes = from.read_records<std::byte>(name);
+  const auto lock = hdf5::lock();
+  write_array(name, bytes, *Id(H5Dget_type(*Id(from.open_array(name)))), from.dimensions(name));
+}
+
 void Hdf5Writer::set_attribute(const std::string& name, const std::string& value) {
   const auto lock = hdf5::lock();
   check_written(write_attribute(file_, name, *Id(new_string_type(value.size())), value.c_str()), output_);

@@ -63,8 +63,20 @@ inline std::string block_group(const BlockSummary& block) {
   return contig_group(block.contig) + std::to_string(block.number) + "/";
 }
 
-// A comparison column of a block is each row's most damaging code, and then, only if some transcript's differs,
-// a deflated stream: a byte for each transcript of each row (0 as the row, 1 missing, 2 other), then the others.
+// What a store keeps at its root.
+struct Contents {
+  StoreColumns columns;
+  std::vector<BlockSummary> blocks;  // each chromosome's in order
+  std::vector<LiftSegment> lift;
+  int64_t transcripts = 0;
+};
+
+// Writes those, once the chromosomes are written, and moves the file into place.
+void finish_store(Hdf5Writer& file, Contents contents, const Provenance& provenance);
+
+// A comparison column of a block is each row's most damaging code, and then, only if some transcript's
+// differs, a deflated stream: a byte for each transcript of each row (0 as the row, 1 missing, 2 other), then
+// the others.
 std::vector<uint8_t> encode_comparison(const FilledBlock& filled, size_t column, bool low_is_damaging);
 // False if the bytes do not fit the block.
 bool decode_comparison(std::span<const uint8_t> bytes, const Block& block, PerTranscript<Code>& codes);

@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "core/error.h"
-#include "core/io/feature_file.h"
 #include "core/io/store_layout.h"
-#include "core/text.h"
 
 namespace metarnn {
 
@@ -17,14 +15,18 @@ using namespace store_layout;
 class StoreWriter::State {
  public:
   State(const Path& path, StoreColumns columns, size_t block_rows)
-      : file_(path), columns_(std::move(columns)), block_rows_(std::clamp<size_t>(block_rows, 1, kBlockRows)) {}
+      : file_(path),
+        columns_(std::move(columns)),
+        block_rows_(std::clamp<size_t>(block_rows, 1, kBlockRows)) {}
 
   void add(const SourceRow& row) {
     if (!builder_ || row.locus.contig != last_.contig) {
       start_contig(row.locus.contig);
     } else if (row.locus.position < last_.position) {
-      reject("position {} comes after {} on chromosome {}. Rows must be sorted by position, as dbNSFP's own files are",
-             row.locus.position.one_based(), last_.position.one_based(), name(last_.contig));
+      reject(
+          "position {} comes after {} on chromosome {}. Rows must be sorted by position, as dbNSFP's own "
+          "files are",
+          row.locus.position.one_based(), last_.position.one_based(), name(last_.contig));
     } else if (builder_->rows() >= block_rows_ && row.locus.position != last_.position) {
       write_block();
     }
@@ -40,28 +42,16 @@ class StoreWriter::State {
 
   Tally finish(const Provenance& provenance) {
     finish_contig();
-    std::stable_sort(blocks_.begin(), blocks_.end(),
-                     [](const BlockSummary& a, const BlockSummary& b) { return a.contig < b.contig; });
-    file_.write_records("/blocks", blocks_, kSummaryFields);
-    file_.write_text("/columns", to_yaml(columns_));
-    write_lift(file_, Lift(lift_.segments()));
+    finish_store(file_, {columns_, blocks_, lift_.segments(), transcripts_}, provenance);
 
     const auto rows_of = [&](Consequence kind) { return rows_by_consequence_[static_cast<size_t>(kind)]; };
-    int64_t rows = 0;
-    for (const int64_t count : rows_by_consequence_) rows += count;
-    file_.set_attribute("rows", rows);
-    file_.set_attribute("missense_rows", rows_of(Consequence::missense));
-    file_.set_attribute("transcripts", transcripts_);
-    file_.set_attribute("features", join(names(columns_.features), ", "));
-    file_.set_attribute("comparisons", join(names(columns_.comparisons), ", "));
-    finish_file(file_, kStoreFormat, provenance);
-
     Tally counts;
     counts.add("missense rows", rows_of(Consequence::missense));
     counts.add_if_any("stop rows", rows_of(Consequence::stop_gained) + rows_of(Consequence::stop_lost));
     counts.add_if_any("splice rows", rows_of(Consequence::splice));
     counts.add_if_any("synonymous rows", rows_of(Consequence::synonymous));
-    if (!lift_.segments().empty()) counts.add_if_any("rows with no position on the other assembly", unlifted_);
+    if (!lift_.segments().empty())
+      counts.add_if_any("rows with no position on the other assembly", unlifted_);
     counts.add_if_any("rows skipped: repeat of an earlier row", repeated_);
     counts.add_if_any("transcripts split where their places turn back", broken_transcripts_);
     return counts;
@@ -70,8 +60,10 @@ class StoreWriter::State {
  private:
   void start_contig(Contig contig) {
     if (seen_[index(contig)]) {
-      reject("chromosome {} comes again after other rows. Each chromosome's rows must be together, and given once",
-             name(contig));
+      reject(
+          "chromosome {} comes again after other rows. Each chromosome's rows must be together, and given "
+          "once",
+          name(contig));
     }
     finish_contig();
     seen_[index(contig)] = true;
@@ -82,8 +74,8 @@ class StoreWriter::State {
   void write_block() {
     const FilledBlock& filled = builder_->close_block();
     const std::vector<Row>& rows = filled.block.rows;
-    const auto missense =
-        std::count_if(rows.begin(), rows.end(), [](const Row& row) { return row.consequence == Consequence::missense; });
+    const auto missense = std::count_if(
+        rows.begin(), rows.end(), [](const Row& row) { return row.consequence == Consequence::missense; });
     blocks_.push_back({rows.front().position, rows.back().position, static_cast<uint32_t>(rows.size()),
                        static_cast<uint32_t>(missense), blocks_in_contig_++, last_.contig});
     const std::string group = block_group(blocks_.back());
@@ -108,7 +100,8 @@ class StoreWriter::State {
       const BlockFlanks flanks = builder_->flanks(number);
       const Block& block = flanks.block;
       append(all.features, flanks.features);
-      slices.push_back({append(all.block.placements, block.placements), append(all.block.set_start, block.set_start),
+      slices.push_back({append(all.block.placements, block.placements),
+                        append(all.block.set_start, block.set_start),
                         static_cast<uint32_t>(block.set_start.size() - 1), append(all.block.rows, block.rows),
                         block.own_begin, static_cast<uint32_t>(block.rows.size()) - block.own_begin});
     }
@@ -145,7 +138,11 @@ StoreWriter::StoreWriter(const Path& path, StoreColumns columns, size_t block_ro
     : state_(std::make_unique<State>(path, std::move(columns), block_rows)) {}
 StoreWriter::~StoreWriter() = default;
 
-void StoreWriter::add(const SourceRow& row) { state_->add(row); }
-Tally StoreWriter::finish(const Provenance& provenance) { return state_->finish(provenance); }
+void StoreWriter::add(const SourceRow& row) {
+  state_->add(row);
+}
+Tally StoreWriter::finish(const Provenance& provenance) {
+  return state_->finish(provenance);
+}
 
 }  // namespace metarnn
