@@ -24,7 +24,7 @@ def metarnn(*arguments: object) -> str:
 
 
 def measure(*command: object, repeats: int = 1) -> Cost:
-    """The median run, by CPU time. GNU time starts it, since a child of Python inherits Python's peak memory."""
+    """The median run, by CPU time. GNU time starts it, or it would inherit Python's peak memory."""
     costs = []
     for _ in range(repeats):
         with tempfile.NamedTemporaryFile("r") as report:

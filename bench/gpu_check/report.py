@@ -73,7 +73,9 @@ def add_cudnn(shapes: list[Record], small: bool) -> Verdict:
         import cudnn_gru
 
         for shape in shapes:
-            timing = cudnn_gru.best_timing(shape["rows"], shape["inputs"], shape["gru"], shape["dense"], small)
+            timing = cudnn_gru.best_timing(
+                shape["rows"], shape["inputs"], shape["gru"], shape["dense"], small
+            )
             shape["cudnn"] = asdict(timing)
         return Verdict("cuDNN's timings", "passed", cudnn_gru.versions())
     except (ImportError, RuntimeError) as error:
