@@ -25,6 +25,8 @@ add_subdirectory(assoc)
 add_subdirectory(train)
 add_subdirectory(bench/rates)
 add_subdirectory(cli)
+add_subdirectory(api)
+include(cmake/Install.cmake)
 
 if(METARNN_BENCHMARKS)
   add_subdirectory(bench/assoc)

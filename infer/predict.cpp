@@ -31,7 +31,9 @@ Windows read_bare_windows(const Hdf5Reader& file) {
   return windows;
 }
 
-void check_fit(const Windows& windows, const Shape& shape, const std::string& file) {
+}  // namespace
+
+void require_fit(const Windows& windows, const Shape& shape, const std::string& file) {
   if (windows.rows != window_rows(shape.kind) || windows.features != shape.inputs) {
     reject("{}: its windows are {} rows of {} features, and the model takes {} rows of {}", file,
            windows.rows, windows.features, window_rows(shape.kind), shape.inputs);
@@ -52,8 +54,6 @@ void check_fit(const Windows& windows, const Shape& shape, const std::string& fi
     }
   }
 }
-
-}  // namespace
 
 std::vector<float> predict(const Path& model_path, const Path& data, const Device& device) {
   Model model;
@@ -76,7 +76,7 @@ std::vector<float> predict(const Path& model_path, const Path& data, const Devic
   } else {
     windows = read_bare_windows(file);
   }
-  check_fit(windows, model.shape(), file.name());
+  require_fit(windows, model.shape(), file.name());
   return score_windows(*device.window_scorer(model.members), windows);
 }
 

@@ -26,3 +26,11 @@ metarnn_tests(cuda metarnn_emulator)
 metarnn_tests(simulate)
 metarnn_tests(eval metarnn_eval)
 metarnn_tests(infer metarnn_emulator metarnn_infer PkgConfig::HIGHWAY)
+
+if(TARGET metarnn_torch_module AND NOT METARNN_SANITIZE)
+  add_test(NAME Installed.RunsTheFlowAndBuildsTheExample
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed_copy.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  add_test(NAME Workflow.GivesTheSameTableAfterAKilledJob
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/workflow.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE:metarnn>)
+  set_tests_properties(Workflow.GivesTheSameTableAfterAKilledJob PROPERTIES SKIP_RETURN_CODE 77)
+endif()
