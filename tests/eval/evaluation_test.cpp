@@ -42,6 +42,7 @@ TEST(Evaluation, JudgesAColumnAndTheModelOnTheSameVariants) {
 TEST(Evaluation, SplitsByFrequencyAndByGene) {
   const Evaluation evaluation = evaluate(two_genes());
   std::vector<std::pair<std::string, size_t>> bands;
+  bands.reserve(evaluation.by_frequency.size());
   for (const Stratum& band : evaluation.by_frequency) bands.emplace_back(band.name, band.counts.total());
   EXPECT_THAT(bands, ElementsAre(testing::Pair("absent", 3), testing::Pair("below 0.01%", 1),
                                  testing::Pair("1% or more", 1)));
