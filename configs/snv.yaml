@@ -13,9 +13,9 @@ model:
   ensemble: 1
 
 training:
-  learning_rate: 0.003
+  learning_rate: 0.005
   batch_size: auto
   epochs: 200
   patience: 15
-  l2: 3
+  l2: 5
   averaging: 3

@@ -20,12 +20,13 @@ add_subdirectory(emulator)
 add_subdirectory(fuzz)
 
 metarnn_tests(assoc metarnn_assoc)
-metarnn_tests(cli metarnn_assoc nlohmann_json::nlohmann_json PkgConfig::HDF5)
+metarnn_tests(cli metarnn_eval metarnn_assoc nlohmann_json::nlohmann_json PkgConfig::HDF5)
 metarnn_tests(core)
 metarnn_tests(cuda metarnn_emulator)
 metarnn_tests(simulate)
 metarnn_tests(eval metarnn_eval)
 metarnn_tests(infer metarnn_emulator metarnn_infer PkgConfig::HIGHWAY)
+metarnn_tests(train metarnn_train)
 
 if(TARGET metarnn_torch_module AND NOT METARNN_SANITIZE)
   add_test(NAME Installed.RunsTheFlowAndBuildsTheExample

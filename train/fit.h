@@ -17,11 +17,11 @@ inline constexpr double kMostL2 = 10'000;
 
 // docs/training.md describes each.
 struct Schedule {
-  double learning_rate = 0.003;
+  double learning_rate = 0.005;
   size_t batch_size = 0;  // 0 chooses one by the number of examples
   size_t epochs = 200;
   size_t patience = 15;
-  double l2 = 3;
+  double l2 = 5;
   double averaging = 3;
 };
 

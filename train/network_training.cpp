@@ -11,6 +11,7 @@ namespace {
 
 // The update gate is then 1e-13, and so is its gradient, which is far too little for Adam to move it.
 constexpr float kShutGate = -30;
+constexpr float kResetReach = 5;
 
 void fill_uniform(std::span<float> values, double bound, Random& random) {
   for (float& value : values) value = static_cast<float>(random.uniform(-bound, bound));
@@ -25,15 +26,16 @@ void fill_glorot(std::vector<float>& weights, size_t outputs, Random& random) {
 // A network that is trained without context would, when scoring, meet context with weights that were never
 // fitted. So it gets no recurrent weights and a shut update gate, which training leaves as they are: then no
 // state passes from one row to the next.
-void initialize_gru(GruWeights& weights, size_t units, bool has_context, Random& random) {
-  fill_glorot(weights.input, 3 * units, random);
-  const std::span update_bias = std::span(weights.input_bias).subspan(units, units);
-  if (has_context) {
-    fill_uniform(weights.recurrent, 1 / std::sqrt(static_cast<double>(units)), random);
-  } else {
-    const size_t gate_size = weights.input.size() / 3;
-    std::ranges::fill(std::span(weights.input).subspan(gate_size, gate_size), 0);
-    std::ranges::fill(update_bias, kShutGate);
+void ignore_context(GruWeights& weights, size_t units) {
+  std::ranges::fill(weights.recurrent, 0);
+  const size_t gate_size = weights.input.size() / 3;
+  std::ranges::fill(std::span(weights.input).subspan(gate_size, gate_size), 0);
+  for (size_t unit = 0; unit < units; ++unit) {
+    weights.input_bias[units + unit] = kShutGate;
+    // The reset gate takes over the update gate's part in shaping the output. It acts by scaling cn alone.
+    const float reach = unit % 2 == 0 ? -kResetReach : kResetReach;
+    weights.recurrent_bias[2 * units + unit] = reach;
+    weights.input_bias[2 * units + unit] = -reach / 2;
   }
 }
 
@@ -41,7 +43,10 @@ Network initial_network(const Shape& shape, const TrainingSet& set, Random& rand
   Network network = zero_network(shape);
   for (size_t layer = 0; layer < shape.gru.size(); ++layer) {
     for (GruWeights& weights : network.gru[layer]) {
-      initialize_gru(weights, shape.gru[layer], set.has_context, random);
+      const size_t units = shape.gru[layer];
+      fill_glorot(weights.input, 3 * units, random);
+      fill_uniform(weights.recurrent, 1 / std::sqrt(static_cast<double>(units)), random);
+      if (!set.has_context) ignore_context(weights, units);
     }
   }
   for (DenseWeights& layer : network.dense) fill_glorot(layer.weight, layer.bias.size(), random);

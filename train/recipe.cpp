@@ -124,7 +124,15 @@ Recipe read_recipe(const Config& config, const Dataset& dataset) {
   if (dataset.kind == VariantKind::indel) recipe.shape.gru.push_back(128);
   if (const Config* model = config.find("model")) read_model_section(*model, recipe);
   if (const Config* training = config.find("training")) read_schedule(*training, recipe.schedule);
-  if (const Config* search = config.find("search")) recipe.search = read_search_plan(*search, recipe);
+  for (const Config& section : config.members()) {
+    if (section.key() != "search")
+      continue;  // find() passes over an empty section, which asks for the defaults
+    if (section.is_map() || section.is_null()) {
+      recipe.search = read_search_plan(section, recipe);
+    } else if (section.boolean()) {
+      recipe.search = read_search_plan(Config(), recipe);
+    }
+  }
   return recipe;
 }
 

@@ -47,14 +47,17 @@ PackedBatch pack_batch(const Windows& windows, Examples batch, VariantKind kind)
   }
 
   PackedBatch packed;
-  packed.x.reserve(source.size() * windows.features);
   std::vector<int64_t> place(source.size());  // in packed.x, for each entry of `source`
   int64_t placed = 0;
-  packed.whole[0] = make_walk(live, [&](size_t window, size_t step) {
-    const std::span<const float> row = windows.row(batch[window], source[start[window] + step]);
-    packed.x.insert(packed.x.end(), row.begin(), row.end());
-    return place[start[window] + step] = placed++;
-  });
+  packed.whole[0] =
+      make_walk(live, [&](size_t window, size_t step) { return place[start[window] + step] = placed++; });
+  // Window by window, since a shuffled batch is not in the cache and a window's rows lie together.
+  packed.x.resize(source.size() * windows.features);
+  for (size_t window = 0; window < batch.size(); ++window) {
+    for (size_t at = start[window]; at < start[window] + live[window]; ++at) {
+      std::ranges::copy(windows.row(batch[window], source[at]), &packed.x[place[at] * windows.features]);
+    }
+  }
   const auto forward = [&](size_t window, size_t step) { return place[start[window] + step]; };
   const auto backward = [&](size_t window, size_t step) { return forward(window, live[window] - 1 - step); };
   packed.whole[1] = make_walk(live, backward);
