@@ -7,4 +7,6 @@ set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS METARNN_V
 metarnn_library(io
   SOURCES io/*.cpp dataset/*.cpp
   PUBLIC metarnn_core PkgConfig::HTSLIB TBB::tbb
-  PRIVATE PkgConfig::HDF5 PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::HIGHWAY PkgConfig::YAML ${CMAKE_DL_LIBS})
+  PRIVATE FastFloat::fast_float PkgConfig::HDF5 PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::HIGHWAY PkgConfig::YAML ${CMAKE_DL_LIBS})
+# So that rounding a value to its code is one instruction, not a call.
+set_source_files_properties(features/column.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)

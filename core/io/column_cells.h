@@ -29,10 +29,13 @@ class ColumnCells {
   void encode_each(std::span<const std::string_view> cells, uint64_t line, std::span<Code> codes) const;
 
  private:
+  template <typename Visit>
+  void for_each_code(std::string_view list, uint32_t source, uint64_t line, Visit visit) const;
   Code encode_entry(std::string_view entry, uint32_t source, uint64_t line) const;
 
   Column column_;
   const TableLayout* layout_;
+  bool has_decimal_point_;
   std::vector<uint32_t> sources_;
 };
 

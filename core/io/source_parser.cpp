@@ -1,6 +1,7 @@
 #include "core/io/source_parser.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "core/error.h"
@@ -21,8 +22,13 @@ bool is_sequence(std::string_view allele) {
 // The state of parsing one chunk.
 class SourceParser::Chunk {
  public:
-  Chunk(const SourceParser& parser, ParsedRows& parsed)
-      : parser_(parser), layout_(*parser.layout_), parsed_(parsed), cells_(layout_.columns()) {}
+  Chunk(const SourceParser& parser, std::string_view text, ParsedRows& parsed)
+      : parser_(parser),
+        layout_(*parser.layout_),
+        text_(text),
+        parsed_(parsed),
+        cells_(layout_.columns()),
+        last_features_(parser.features_.size()) {}
 
   void add_row(std::span<const std::string_view> wanted_cells, uint64_t line) {
     line_ = line;
@@ -36,7 +42,7 @@ class SourceParser::Chunk {
     std::vector<Code>& codes = parsed_.codes_;
     size_t at = codes.size();
     codes.resize(at + parser_.features_.size() + parser_.comparisons_.size() * transcripts.size());
-    for (const ColumnCells& feature : parser_.features_) codes[at++] = feature.encode(cells_, line);
+    for (size_t i = 0; i < parser_.features_.size(); ++i) codes[at++] = encode_feature(i);
     for (const ColumnCells& comparison : parser_.comparisons_) {
       comparison.encode_each(cells_, line, std::span(codes).subspan(at, transcripts.size()));
       at += transcripts.size();
@@ -67,6 +73,20 @@ class SourceParser::Chunk {
 
   [[noreturn]] void reject_field(Field field, std::string_view expected) const {
     layout_.reject_cell(line_, *parser_.columns_[field], cell(field), expected);
+  }
+
+  // Many scores are the same for all alleles of a base, or of a codon.
+  Code encode_feature(size_t index) {
+    const ColumnCells& feature = parser_.features_[index];
+    if (feature.sources().size() > 1) return feature.encode(cells_, line_);
+    const std::string_view text = cells_[feature.sources()[0]];
+    auto& [last_text, last_code] = last_features_[index];
+    if (text.empty() || text != last_text) last_code = feature.encode(cells_, line_);
+    // A cell that had quotes lies in the splitter, which the next row overwrites.
+    const bool lasts =
+        std::less_equal()(text_.data(), text.data()) && std::less()(text.data(), text_.data() + text_.size());
+    last_text = lasts ? text : "";
+    return last_code;
   }
 
   bool parse_locus(SourceRow& row) {
@@ -218,8 +238,10 @@ class SourceParser::Chunk {
 
   const SourceParser& parser_;
   const TableLayout& layout_;
+  std::string_view text_;
   ParsedRows& parsed_;
   std::vector<std::string_view> cells_;
+  std::vector<std::pair<std::string_view, Code>> last_features_;
   uint64_t line_ = 0;
   std::vector<size_t> transcript_counts_;
   // The last row's transcripts without their codons, and the cells that they came from.
@@ -310,7 +332,7 @@ void SourceParser::parse(const LineChunk& chunk, ParsedRows& parsed) const {
   parsed.skipped_ = {};
 
   RowSplitter splitter(*layout_, wanted_);
-  Chunk state(*this, parsed);
+  Chunk state(*this, chunk.text(), parsed);
   uint64_t line = chunk.first_line();
   for (std::string_view rest = chunk.text(); !rest.empty(); ++line) {
     const std::span<const std::string_view> cells = splitter.split(take_line(rest), line);

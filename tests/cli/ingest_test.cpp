@@ -88,6 +88,13 @@ TEST_F(Ingest, GivesOneStoreHoweverTheRowsArePacked) {
   EXPECT_EQ(checksum_of({folder_.write("cat.tsv", chr2 + kHeader + kRows[4])}), expected);
 }
 
+TEST_F(Ingest, ReadsQuotedCellsAfreshInEachRow) {
+  const std::string table =
+      "chr,hg38_pos,ref,alt,SIFT,AF\n1,7,G,A,\"0.5\",\n1,7,G,C,\"1.0\",\n1,7,G,T,\"1;10e-2\",\n";
+  run_ok(command({folder_.write("plain.csv", table)}));
+  EXPECT_THAT(scores("SIFT", "max"), testing::MatchesRegex(".*0.50000\n.*1.00000\n.*0.09999\n"));
+}
+
 TEST_F(Ingest, RefusesBadRowsByLineAndCause) {
   EXPECT_TRUE(refuses("\tSIFT", "\tSift4G", {"bad.tsv", "lacks", "SIFT"}));
   EXPECT_TRUE(refuses("\tcodonpos", "\tphase", {"no column named 'codonpos'"}));
