@@ -17,7 +17,7 @@ class CodingRegions {
  public:
   explicit CodingRegions(const Store& store) : store_(&store) {}
 
-  // Those with a row in the region, in no useful order.
+  // Those with a row in the region.
   std::vector<uint32_t> transcripts_in(const Region& region);
   std::shared_ptr<const CodingSequence> sequence(Contig contig, uint32_t transcript);
   // Appends the feature codes of the alleles that are missense on the transcript, [alleles, features].

@@ -18,6 +18,7 @@ CodingSequence::CodingSequence(Contig contig, Strand strand, std::vector<Observe
     : contig_(contig), strand_(strand) {
   if (strand == Strand::reverse) std::reverse(observed.begin(), observed.end());
   read_bases(observed);
+  protein_ = translate(bases_);
   const ObservedBase* before = nullptr;
   size_t bridged = 0;
   for (const ObservedBase& base : observed) {
@@ -108,10 +109,6 @@ std::string CodingSequence::translate(std::string_view bases) const {
     residues += contig_ == Contig::mt ? mitochondrial_residue(codon) : codon.residue();
   }
   return residues;
-}
-
-bool CodingSequence::ends_in_stop() const {
-  return !bases_.empty() && translate(std::string_view(bases_).substr(bases_.size() - 3))[0] == kStop;
 }
 
 std::optional<Position> CodingSequence::position_of(int32_t place) const {

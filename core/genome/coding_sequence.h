@@ -51,7 +51,8 @@ class CodingSequence {
   const std::string& bases() const { return bases_; }
   // By the chromosome's genetic code. A codon with an unknown base gives kNoResidue.
   std::string translate(std::string_view bases) const;
-  bool ends_in_stop() const;
+  const std::string& protein() const { return protein_; }
+  bool ends_in_stop() const { return protein_.ends_with(kStop); }
 
   // In the transcript's order.
   const std::vector<CodingRun>& runs() const { return runs_; }
@@ -75,6 +76,7 @@ class CodingSequence {
   Contig contig_;
   Strand strand_;
   std::string bases_;
+  std::string protein_;
   std::vector<CodingRun> runs_;
   std::vector<SpliceSite> splice_sites_;
   std::vector<ObservedBase> splice_rows_;

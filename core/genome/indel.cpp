@@ -103,7 +103,7 @@ CodingChange classify_in_exon(Replacement change, const CodingSequence& sequence
   const int32_t begin = change.begin / 3 * 3;
   const int32_t end = (change.end() + 2) / 3 * 3;
   const Replacement residues{
-      begin / 3, sequence.translate(bases.substr(begin, end - begin)),
+      begin / 3, sequence.protein().substr(begin / 3, (end - begin) / 3),
       sequence.translate(fmt::format("{}{}{}", bases.substr(begin, change.begin - begin), change.added,
                                      bases.substr(change.end(), end - change.end())))};
   const bool too_long = std::max(size_of(change.added), size_of(change.removed)) > kLongestIndel;
@@ -119,7 +119,7 @@ CodingChange classify_in_exon(Replacement change, const CodingSequence& sequence
           residues.begin + 1,
           residues.removed,
           residues.added,
-          protein_change(residues, sequence.translate(bases)),
+          protein_change(residues, sequence.protein()),
           std::max(begin - 2, 1),
           std::min(end + 3, length)};
 }

@@ -3,8 +3,10 @@
 
 #include <map>
 
+#include "core/io/config.h"
 #include "core/text.h"
 #include "simulate/files.h"
+#include "tests/support/libtorch.h"
 #include "tests/support/models.h"
 #include "tests/support/program.h"
 #include "tests/support/random_changes.h"
@@ -169,6 +171,48 @@ TEST_F(IndelCommands, AnnotateRefusesAMissenseModelAndHalfOfThePair) {
                                {"is a missense model"}));
   EXPECT_TRUE(test::is_refused(with({"--indel-model", indel_model_}), folder_, {"--store"}));
   EXPECT_TRUE(test::is_refused(with({"--store", store_}), folder_, {"--indel-model"}));
+}
+
+// Of the variants that score within 0.25 of one half, the share that is pathogenic at an even prior.
+double share_near_one_half(const std::vector<std::string>& variants, std::string_view kind) {
+  std::array<double, 2> all{};
+  std::array<double, 2> near{};
+  for (const std::string& line : variants) {
+    const std::vector<std::string_view> cells = split(line, '\t');
+    if (cells[4] != kind) continue;
+    const size_t label = cells[7] == "Pathogenic" ? 1 : 0;
+    ++all[label];
+    near[label] += std::abs(*parse_number(cells[9]) - 0.5) < 0.25;
+  }
+  return near[1] / all[1] / (near[0] / all[0] + near[1] / all[1]);
+}
+
+TEST(IndelTraining, ModelsOfUnequalClassBalancesLearnAndShareOneScale) {
+  SKIP_WITHOUT_LIBTORCH();
+  const test::Scratch folder;
+  const std::string store = folder / "store.h5";
+  const std::string labels = folder / "clinvar.vcf.gz";
+  test::run_ok({"simulate", "--variants", "100000", "--store", "--missense-labels", "6000", "--indel-labels",
+                "2500", "-o", folder.path()});
+  for (const std::string kind : {"snv", "indel"}) {
+    test::run_ok({"dataset", "--store", store, "--labels", labels, "--kind", kind, "-o", folder / "data.h5"});
+    test::run_ok({"train", test::source_file("configs/" + kind + ".yaml"), "--data", folder / "data.h5",
+                  "--set", "holdout=0.5", "--set", "model.gru=[16]", "--set", "training.patience=3", "-o",
+                  folder / (kind + ".h5")});
+  }
+  test::run_ok({"evaluate", "--store", store, "--model", folder / "snv.h5", "--model", folder / "indel.h5",
+                "--labels", labels, "--resamples", "100", "-o", folder / "evaluation"});
+
+  const Config metrics = Config::load(folder / "evaluation/metrics.json");
+  const auto auc = [&](const char* kind) {
+    return metrics.require("by_kind").require(kind).require("auc").number();
+  };
+  EXPECT_GT(auc("indel"), 0.8);
+  EXPECT_GT(metrics.require("overall").require("auc").number(), std::min(auc("snv"), auc("indel")));
+  // Without the shift to an even prior these would be near 0.66 and 0.34.
+  const std::vector<std::string> variants = test::read_lines(folder / "evaluation/variants.tsv");
+  EXPECT_NEAR(share_near_one_half(variants, "snv"), 0.5, 0.08);
+  EXPECT_NEAR(share_near_one_half(variants, "indel"), 0.5, 0.08);
 }
 
 }  // namespace
