@@ -5,7 +5,7 @@
 
 namespace metarnn::gpu {
 
-// The defaults come to under 4 GB.
+// The defaults come to about 3 GB.
 struct Budget {
   // Each stream has one block in flight.
   size_t fused_streams = 8;

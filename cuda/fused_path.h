@@ -21,7 +21,7 @@ class FusedPath {
 
   // `codes` and `scores` are pinned. Several threads may call this at once. Returns false for a block that is
   // beyond the kernel: one with a window of over 128 entries, more patterns of missing inputs than the budget
-  // holds, or a value that float16 cannot. That depends on the block alone, never on earlier ones.
+  // holds, or a value above kLargestFusedValue. That depends on the block alone, never on earlier ones.
   bool score(std::span<const Code> codes, const Plan& plan, std::span<float> scores) const;
 
  private:

@@ -96,7 +96,7 @@ class GpuWindowScorer final : public WindowScorer {
     }
     std::vector<size_t> order(live.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return live[a] > live[b]; });
+    std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return live[a] > live[b]; });
     return order;
   }
 

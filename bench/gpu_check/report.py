@@ -131,9 +131,9 @@ def markdown(verdicts: list[Verdict], timings: list[Record]) -> str:
         lines += [
             "## Speed",
             "",
-            f"{limits['gpu']}. Measured limits: {limits['multiply_adds'] / 1e12:.1f} trillion multiply-adds a "
-            f"second, memory {limits['memory_bytes'] / 1e9:.0f} GB/s, PCIe {limits['upload_bytes'] / 1e9:.1f} "
-            "GB/s. Rates are millions of variants a second, on random data.",
+            f"{limits['gpu']}. Rates are millions of variants a second, on random data.",
+            f"Measured limits: {limits['multiply_adds'] / 1e12:.1f} trillion multiply-adds a second,",
+            f"memory {limits['memory_bytes'] / 1e9:.0f} GB/s, PCIe {limits['upload_bytes'] / 1e9:.1f} GB/s.",
             "",
         ]
         header = ["model", "path", "kernel", "of arithmetic", "from host memory", "of PCIe", "cuDNN"]

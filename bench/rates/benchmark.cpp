@@ -45,7 +45,7 @@ Workload read_workload(const Store& store, size_t most_blocks) {
   const std::span<const BlockSummary> summaries = store.blocks();
   std::vector<size_t> order(summaries.size());
   for (size_t index = 0; index < order.size(); ++index) order[index] = index;
-  std::ranges::stable_sort(order, std::greater(), [&](size_t index) { return summaries[index].own_rows; });
+  std::ranges::sort(order, std::greater(), [&](size_t index) { return summaries[index].own_rows; });
   order.resize(std::min(order.size(), most_blocks));
 
   Workload workload{store.columns().features, store.fit_preprocessing()};

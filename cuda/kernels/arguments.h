@@ -57,6 +57,10 @@ struct GateBiases {
   Float4 recurrent[4];  // and inside it
 };
 
+// A small weight's two halves are good to 3e-8 rather than to 22 bits, and a value multiplies that error. So
+// the fused kernel declines inputs and hidden values above this, which trained models do not come near.
+inline constexpr float kLargestFusedValue = 256;
+
 // A block of the fused kernel scores a stretch of the plan's codons, and prepares one more on each side.
 inline constexpr int kStretchCodons = kTile;
 inline constexpr int kStretchEntries = 128;  // with those of the two flanking codons
@@ -117,7 +121,7 @@ struct FusedArguments {
   uint32_t columns;
   Imputations imputations;
   FusedNetworks networks;
-  // NaN for a window with a pattern that the table lacks, or with a value beyond the range of float16.
+  // NaN for a window with a pattern that the table lacks, or with a value or weight that is too large.
   float* scores;
 };
 

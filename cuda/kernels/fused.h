@@ -190,7 +190,8 @@ class Fused {
           multiply_add(values, input, load_weights(weights + tile * inputs + k));
         }
 #pragma unroll
-        for (int i = 0; i < 8; ++i) values.row[i / 4].at[i % 4] = relu(values.row[i / 4].at[i % 4]);
+        for (int i = 0; i < 8; ++i)
+          values.row[i / 4].at[i % 4] = nan_if_too_large(relu(values.row[i / 4].at[i % 4]));
         if (layer + 1 < networks_.hidden_layers) {
           put(layer + 1, tile, values);
         } else {

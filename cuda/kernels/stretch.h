@@ -1,11 +1,20 @@
 // The first half of the fused kernel: from a stretch's stored codes to prepared rows in shared memory.
 #pragma once
 
+#include <cmath>
+
 #include "cuda/kernels/simt.h"
 
 namespace metarnn::gpu {
 
 inline constexpr int kStretchBases = 3 * (kStretchCodons + 2);
+
+METARNN_DEVICE float not_a_number() {
+  return from_bits(0x7fc00000);
+}
+METARNN_DEVICE float nan_if_too_large(float value) {
+  return fabsf(value) > kLargestFusedValue ? not_a_number() : value;
+}
 
 // Entries and bases count from the start of the codon before the stretch. Bases past its end are masked.
 template <int Inputs, int Threads>
@@ -60,7 +69,7 @@ class PreparedStretch {
     const uint32_t index = thread_index() % Inputs;
     const bool is_padding = index >= arguments.input_count;
     const FeatureBinding::Input input = is_padding ? FeatureBinding::Input{} : arguments.inputs[index];
-    const float missing = is_padding ? 0 : from_bits(0x7fc00000);
+    const float missing = is_padding ? 0 : not_a_number();
     const Code* column = arguments.codes + input.column;
 #pragma unroll 1
     for (int first = thread_index() / Inputs; first < kStretchEntries; first += kRowsAtOnce * kInFlight) {
@@ -82,6 +91,7 @@ class PreparedStretch {
   METARNN_DEVICE static void impute(const Imputations& imputations, Row& row) {
     Float4 present[kChunks];
     uint64_t pattern = 0;
+    float largest = 0;
 #pragma unroll
     for (int chunk = 0; chunk < kChunks; ++chunk) {
       present[chunk] = row[chunk];
@@ -91,7 +101,12 @@ class PreparedStretch {
         const bool is_missing = value != value;  // NOLINT(misc-redundant-expression): true of NaN
         pattern |= uint64_t{is_missing} << (4 * chunk + i);
         value = is_missing ? 0 : value;
+        largest = fmaxf(largest, fabsf(value));
       }
+    }
+    if (largest > kLargestFusedValue) {
+      row[0].at[0] = not_a_number();
+      return;
     }
     if (pattern == 0) return;
 
@@ -110,7 +125,7 @@ class PreparedStretch {
         for (int i = 0; i < 4; ++i) sum.at[i] += weight.at[i] * present[chunk].at[i];
       }
       const uint32_t index = lowest_bit(pattern);
-      row[index / 4].at[index % 4] = (sum.at[0] + sum.at[1]) + (sum.at[2] + sum.at[3]);
+      row[index / 4].at[index % 4] = nan_if_too_large((sum.at[0] + sum.at[1]) + (sum.at[2] + sum.at[3]));
       pattern &= pattern - 1;
     }
   }

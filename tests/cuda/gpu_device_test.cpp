@@ -88,13 +88,28 @@ TEST_F(OnGpu, CrowdedBasesShortenAStretchAndThenTakeTheGeneralPath) {
   EXPECT_GT(general_launches(), 0U);
 }
 
-TEST_F(OnGpu, AValueBeyondFloat16TakesTheGeneralPath) {
-  open({.codons = 10, .patchy_columns = 0}, {}, {.gru = {16}, .dense = {16, 16}});
-  for (float& bias : model_.members[0].dense[0].bias) bias = 1e5;
-  for (float& weight : model_.members[0].dense[1].weight) weight *= 1e-5F;
-  reopen();
-  EXPECT_LT(error(), kTolerance);
-  EXPECT_GT(general_launches(), 0U);
+// The first scale is within float16's range, but the small weights that go with it lose most of their digits.
+TEST_F(OnGpu, LargeHiddenValuesKeepTheirAccuracy) {
+  for (const float scale : {5e4F, 1e6F}) {
+    open({.codons = 10, .patchy_columns = 0}, {}, {.gru = {16}, .dense = {16, 16}});
+    for (float& bias : model_.members[0].dense[0].bias) bias = scale;
+    for (float& weight : model_.members[0].dense[1].weight) weight /= scale;
+    reopen();
+    EXPECT_LT(error(), kTolerance) << scale;
+  }
+}
+
+TEST_F(OnGpu, LargeInputsKeepTheirAccuracy) {
+  for (const float scale : {1e4F, 1e6F}) {
+    open({.codons = 10, .patchy_columns = 0});
+    for (float& deviation : workload_.preprocessing.scale) deviation /= scale;
+    model_.preprocessing = workload_.preprocessing;
+    for (GruWeights& direction : model_.members[0].gru[0]) {
+      for (float& weight : direction.input) weight /= scale;
+    }
+    reopen();
+    EXPECT_LT(error(), kTolerance) << scale;
+  }
 }
 
 TEST_F(OnGpu, AWeightBeyondFloat16IsAnErrorAndNotAScore) {

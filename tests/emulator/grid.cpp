@@ -54,11 +54,17 @@ void run_exchange(std::span<Thread> warp) {
   for (int lane = 0; lane < kWarp; ++lane) warp[lane].c[0] = values.at(lane ^ warp[lane].lane_mask);
 }
 
+// Tensor cores cut a sum short where other units round it.
+float toward_zero(double sum) {
+  constexpr uint64_t kBeyondFloat = (uint64_t{1} << 29) - 1;
+  return static_cast<float>(std::bit_cast<double>(std::bit_cast<uint64_t>(sum) & ~kBeyondFloat));
+}
+
 // The fragments of mma.m16n8k16 for float16, as section "Matrix Fragments for mma.m16n8k16" of the PTX manual
 // gives them.
 void run_mma(std::span<Thread> warp) {
-  float a[16][16];
-  float b[16][8];
+  double a[16][16];
+  double b[16][8];
   for (int lane = 0; lane < kWarp; ++lane) {
     const int group = lane / 4;
     const int column = 2 * (lane % 4);
@@ -72,12 +78,14 @@ void run_mma(std::span<Thread> warp) {
     }
   }
   for (int row = 0; row < 16; ++row) {
-    float sums[8] = {};
+    double sums[8] = {};
     for (int k = 0; k < 16; ++k) {
       for (int column = 0; column < 8; ++column) sums[column] += a[row][k] * b[k][column];
     }
-    for (int column = 0; column < 8; ++column)
-      warp[4 * (row % 8) + column / 2].c[2 * (row / 8) + column % 2] += sums[column];
+    for (int column = 0; column < 8; ++column) {
+      float& c = warp[4 * (row % 8) + column / 2].c[2 * (row / 8) + column % 2];
+      c = toward_zero(c + sums[column]);
+    }
   }
 }
 
