@@ -42,7 +42,7 @@ void FusedKernel::find_shared_inputs(const Tile& tile, size_t inputs, size_t out
   }
 
   const Rows shared{shared_.reserve((entries + kSpareRows) * outputs), outputs};
-  leaders_.resize(std::max(leaders_.size(), entries + kSpareRows));
+  leaders_.resize(std::max(leaders_.size(), entries + 1 + kSpareRows));
   shared_of_.resize(leaders_.size());
   size_t last = 0;
   leaders_[0] = tile.entries[0];
