@@ -20,6 +20,17 @@ bool is_bases(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](unsigned char c) { return kIsBase[c]; });
 }
 
+// What an editor or a spreadsheet has padded or quoted would otherwise pass for an unknown contig or a
+// symbolic allele, and go unscored.
+void require_clean(std::string_view text, const VcfSite& site, std::string_view file_name) {
+  if (!text.starts_with('"') && !text.starts_with(' ') && !text.ends_with(' ') &&
+      std::ranges::none_of(text, [](unsigned char c) { return c < ' '; })) {
+    return;
+  }
+  reject("{}: the record at POS {} has quotes, spaces or control characters around {}. Remove them",
+         file_name, site.position, quote(text));
+}
+
 }  // namespace
 
 void AlleleCounts::add(const AlleleCounts& other) {
@@ -45,7 +56,7 @@ std::span<const JudgedAllele> BatchJudge::judge(std::span<const VcfSite> sites) 
   alleles_.clear();
   counts_ = {};
   for (size_t number = 0; number < sites.size(); ++number) {
-    if (sites[number].contig != contig_name_) enter_contig(sites[number].contig);
+    if (sites[number].contig != contig_name_) enter_contig(sites[number]);
     if (sites[number].alts != ".") judge_site(number, sites[number]);
   }
   if (indels_ != nullptr) judge_indels();
@@ -53,7 +64,9 @@ std::span<const JudgedAllele> BatchJudge::judge(std::span<const VcfSite> sites) 
   return alleles_;
 }
 
-void BatchJudge::enter_contig(std::string_view contig_name) {
+void BatchJudge::enter_contig(const VcfSite& site) {
+  const std::string_view contig_name = site.contig;
+  require_clean(contig_name, site, file_name_);
   if (!fits_assembly(contig_name, *genome_.assembly)) {
     reject("{}: has records on {}, which is not a chromosome of {}. Correct --assembly or the header",
            file_name_, quote(contig_name), name(*genome_.assembly));
@@ -71,6 +84,7 @@ void BatchJudge::judge_site(size_t number, const VcfSite& site) {
   const bool is_placed = contig_ && site.position >= 1 && site.position <= kLastPosition.one_based();
   const Locus locus = is_placed ? Locus{*contig_, Position(static_cast<int32_t>(site.position))} : Locus{};
   const bool has_bases = is_bases(site.ref);
+  if (!has_bases) require_clean(site.ref, site, file_name_);
   const bool is_near =
       is_placed && has_bases && lookup_.is_near_rows(locus, static_cast<int32_t>(site.ref.size()));
   std::string_view rest = site.alts;
@@ -78,8 +92,10 @@ void BatchJudge::judge_site(size_t number, const VcfSite& site) {
     const size_t before = rest.size();
     const std::string_view alt = take_until(rest, ',');
     more = alt.size() < before;
+    const bool has_alt_bases = is_bases(alt);
+    if (!has_alt_bases) require_clean(alt, site, file_name_);
     if (!is_near) {
-      ++counts_[has_bases && is_bases(alt) ? far_from_rows_ : Finding::symbolic];
+      ++counts_[has_bases && has_alt_bases ? far_from_rows_ : Finding::symbolic];
     } else if (auto variant = make_variant(locus, site.ref, alt)) {
       Verdict verdict = lookup_.judge(*variant);
       alleles_.push_back({number, alt, std::move(*variant), std::move(verdict)});

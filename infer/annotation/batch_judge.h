@@ -37,7 +37,7 @@ class BatchJudge {
   const AlleleCounts& counts() const { return counts_; }
 
  private:
-  void enter_contig(std::string_view contig_name);
+  void enter_contig(const VcfSite& site);
   void judge_site(size_t number, const VcfSite& site);
   void judge_indels();
 

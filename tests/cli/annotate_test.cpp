@@ -102,6 +102,14 @@ TEST_F(Annotate, SymbolicAllelesPassUnscoredBesideRealOnes) {
                           ".", ".", ".", ".", "."));
 }
 
+TEST_F(Annotate, PaddedOrQuotedCellsAreRefusedRatherThanLeftUnscored) {
+  for (const char* record :
+       {"1\t1004\t.\tG\t\"A,T\"", "1\t1004\t.\tG\tA, T", "1\t1004\t.\tG \tA", "\x1b[1m1\t1004\t.\tG\tA"}) {
+    EXPECT_TRUE(refuses(vcf(kGrch38, {}) + record + "\t.\t.\t.\n", {}, {"POS 1004", "quotes, spaces"}))
+        << record;
+  }
+}
+
 TEST_F(Annotate, AnUnscoredCodingSnvSaysWhy) {
   EXPECT_THAT(infos({"1 1009 A G", "1 1006 T C", "2 2007 A G", "1 1007 A T", "1 1180 T C", "1 1015 G A",
                      "1 1004 C A", "1 1006 A C", "1 1000 C A", "1 1017 C A", "1 1183 C A"}),
