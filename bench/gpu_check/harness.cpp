@@ -131,7 +131,7 @@ void time_all(const std::shared_ptr<const gpu::Gpu>& gpu, bool small) {
 
   const Workload workload = random_workload({.blocks = effort.threads, .codons = small ? 1U : 5000U});
   for (const auto& [name, shape] : benchmark_shapes()) {
-    if (small && largest_units(shape) > 16 && shape.kind == VariantKind::snv) continue;
+    if (small && largest_units(shape) > 32 && shape.kind == VariantKind::snv) continue;
     const Model model = workload.model(shape);
     const Rates rates = gpu_rates(gpu, model, workload, effort);
     // cuDNN is given indel windows of only their mean live length.
