@@ -77,8 +77,8 @@ def in_time(folder: Path, seeds: range) -> None:
     for frequency in "true", "false":
         scores = [our_scores(training, test, seed, f"frequency={frequency}") for seed in seeds]
         print_row(f"metarnn, frequency: {frequency}", [roc_auc_score(test.y, s) for s in scores])
-        together = our_scores(training, test, 1, f"frequency={frequency}", "model.ensemble=5")
-        print_row("  as an ensemble of 5", [roc_auc_score(test.y, together)])
+        scores = [our_scores(training, test, seed, f"frequency={frequency}", "refit=true") for seed in seeds]
+        print_row("  with refit: true", [roc_auc_score(test.y, s) for s in scores])
 
 
 def across_genes(folder: Path, seeds: range) -> None:

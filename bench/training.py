@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,9 +67,9 @@ def keras_model(
     case: Case, gru: list[int], dense: list[int], dropout: float, learning_rate: float, xla: bool = False
 ) -> Any:
     inputs = keras.Input(case.training[0].shape[1:])
-    x = keras.layers.Masking()(inputs)
+    x, live = inputs, keras.ops.any(keras.ops.not_equal(inputs, 0), axis=-1)
     for layer, units in enumerate(gru, 1):
-        x = keras.layers.Bidirectional(keras.layers.GRU(units, return_sequences=True))(x)
+        x = keras.layers.Bidirectional(keras.layers.GRU(units, return_sequences=True))(x, mask=live)
         x = keras.layers.Dropout(dropout)(x[:, CENTER_ROW] if layer == len(gru) else x)
     for units in dense:
         x = keras.layers.Dropout(dropout)(keras.layers.Dense(units, activation="relu")(x))
@@ -129,6 +130,9 @@ def keras_search(case: Case, minutes: float, seed: int) -> SearchOutcome:
     started = time.perf_counter()
 
     class Tuner(keras_tuner.BayesianOptimization):
+        def _configure_tensorboard_dir(self, *_: object) -> None:
+            """The original imports TensorBoard, even where nothing uses it."""
+
         def on_trial_end(self, trial: Any) -> None:
             super().on_trial_end(trial)
             outcome.add(self.oracle.get_best_trials()[0].score, time.perf_counter() - started)
@@ -188,6 +192,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=15, help="that KerasTuner searches for")
     parser.add_argument("--seed", type=int, default=1, help="of Keras and KerasTuner")
     arguments = parser.parse_args()
+    warnings.filterwarnings("ignore", ".*mask attached")  # each layer is given the mask itself
     keras.utils.set_random_seed(arguments.seed)
     with tempfile.TemporaryDirectory() as folder:
         if arguments.comparison == "epoch":

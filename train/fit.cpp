@@ -28,6 +28,7 @@ Fit fit(Learner& learner, const Split& split, const Schedule& schedule, uint64_t
   const double horizon = std::max(1.0, schedule.averaging * static_cast<double>(batches));
   Update update{schedule.learning_rate, schedule.l2 / static_cast<double>(count)};
   Random random(seed);
+  const bool validates = !split.validation.empty();
 
   Fit result;
   double steps = 0;
@@ -43,16 +44,18 @@ Fit fit(Learner& learner, const Split& split, const Schedule& schedule, uint64_t
       update.averaging = 1 / std::clamp(++steps / 4, 1.0, horizon);
       total += learner.step(Examples(order).subspan(first, size), update) * static_cast<double>(size);
     }
-    const double loss = std::isfinite(total) ? learner.loss(split.validation) : total;
+    const double training_loss = total / static_cast<double>(count);
+    const double loss = validates && std::isfinite(total) ? learner.loss(split.validation) : training_loss;
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
-    result.epochs.push_back({total / static_cast<double>(count), loss, elapsed.count()});
+    result.epochs.push_back({training_loss, loss, elapsed.count()});
     result.diverged = !std::isfinite(loss);
 
-    if (!result.diverged && (result.weights.empty() || loss < result.epochs[result.best].validation_loss)) {
+    const bool better = result.weights.empty() || loss < result.epochs[result.best].validation_loss;
+    if (!result.diverged && (better || !validates)) {
       result.best = result.epochs.size() - 1;
       result.weights = learner.weights();
     }
-    waited = loss < to_beat ? 0 : waited + 1;
+    waited = loss < to_beat || !validates ? 0 : waited + 1;
     if (waited == 0) to_beat = loss * (1 - kLeastGain);
     if (!go_on(result.epochs.back()) || result.diverged) break;
   }

@@ -40,7 +40,8 @@ struct Fit {
 
 size_t batch_size(const Schedule& schedule, size_t examples);
 
-// `go_on` sees each epoch, and may end the training.
+// `go_on` sees each epoch, and may end the training. Without validation examples every epoch is run and the
+// last is kept, and the training loss stands in for theirs.
 Fit fit(Learner& learner, const Split& split, const Schedule& schedule, uint64_t seed,
         const std::function<bool(const Epoch&)>& go_on);
 

@@ -20,6 +20,37 @@ void record_examples(const TrainingSet& set, Model& model) {
   }
 }
 
+// `epochs` has each member's limit.
+TrainedModel train_members(const TrainingSet& set, const Recipe& recipe, const Engine& engine,
+                           std::span<const size_t> epochs) {
+  TrainedModel trained{.fits = std::vector<Fit>(recipe.ensemble)};
+  Model& model = trained.model;
+  model.members.resize(recipe.ensemble);
+  Progress progress("Training", 0, "epochs");
+  tbb::parallel_for(size_t{0}, recipe.ensemble, [&](size_t member) {
+    Recipe own = recipe;
+    own.schedule.epochs = epochs[member];
+    auto [network, fit] = train_network(set, own, member, engine, [&](const Epoch&) {
+      progress.advance(1);
+      return true;
+    });
+    if (fit.diverged) {
+      reject("training diverged in epoch {}. Lower training.learning_rate, which is {}", fit.epochs.size(),
+             recipe.schedule.learning_rate);
+    }
+    network.dense.back().bias[0] -= static_cast<float>(training_log_odds(set));
+    model.members[member] = std::move(network);
+    trained.fits[member] = std::move(fit);
+  });
+
+  model.preprocessing = set.preprocessing;
+  model.config = recipe_yaml(recipe, *set.dataset);
+  model.assembly = set.dataset->assembly;
+  model.holdout = recipe.holdout;
+  record_examples(set, model);
+  return trained;
+}
+
 }  // namespace
 
 Engine open_engine(std::string_view device) {
@@ -48,30 +79,16 @@ Engine open_engine(std::string_view device) {
 }
 
 TrainedModel train_model(const TrainingSet& set, const Recipe& recipe, const Engine& engine) {
-  TrainedModel trained{.fits = std::vector<Fit>(recipe.ensemble)};
-  Model& model = trained.model;
-  model.members.resize(recipe.ensemble);
-  Progress progress("Training", 0, "epochs");
-  tbb::parallel_for(size_t{0}, recipe.ensemble, [&](size_t member) {
-    auto [network, fit] = train_network(set, recipe, member, engine, [&](const Epoch&) {
-      progress.advance(1);
-      return true;
-    });
-    if (fit.diverged) {
-      reject("training diverged in epoch {}. Lower training.learning_rate, which is {}", fit.epochs.size(),
-             recipe.schedule.learning_rate);
-    }
-    network.dense.back().bias[0] -= static_cast<float>(training_log_odds(set));
-    model.members[member] = std::move(network);
-    trained.fits[member] = std::move(fit);
-  });
+  return train_members(set, recipe, engine, std::vector(recipe.ensemble, recipe.schedule.epochs));
+}
 
-  model.preprocessing = set.preprocessing;
-  model.config = recipe_yaml(recipe, *set.dataset);
-  model.assembly = set.dataset->assembly;
-  model.holdout = recipe.holdout;
-  record_examples(set, model);
-  return trained;
+Model refit_model(TrainingSet set, const Recipe& recipe, const Engine& engine, std::span<const Fit> fits) {
+  Split& split = set.split;
+  split.training.insert(split.training.end(), split.validation.begin(), split.validation.end());
+  split.validation.clear();
+  std::vector<size_t> epochs;
+  for (const Fit& fit : fits) epochs.push_back(fit.best + 1);
+  return train_members(set, recipe, engine, epochs).model;
 }
 
 }  // namespace metarnn

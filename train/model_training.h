@@ -18,5 +18,7 @@ struct TrainedModel {
 
 // Ignores any search in the recipe.
 TrainedModel train_model(const TrainingSet& set, const Recipe& recipe, const Engine& engine);
+// Trains again on both sides of the split, each member for as many epochs as was best in its fit.
+Model refit_model(TrainingSet set, const Recipe& recipe, const Engine& engine, std::span<const Fit> fits);
 
 }  // namespace metarnn

@@ -99,7 +99,7 @@ std::string_view name(SplitBy split) {
 
 Recipe read_recipe(const Config& config, const Dataset& dataset) {
   config.allow_only({"kind", "seed", "features", "exclude_features", "frequency", "context", "split",
-                     "validation", "holdout", "model", "training", "search"});
+                     "validation", "holdout", "refit", "model", "training", "search"});
   if (const Config* kind = config.find("kind"); kind && parse_variant_kind(kind->text()) != dataset.kind) {
     kind->reject(fmt::format("is {}, but the dataset's is {}. Choose another config, or see `dataset --kind`",
                              quote(kind->text()), name(dataset.kind)));
@@ -119,6 +119,7 @@ Recipe read_recipe(const Config& config, const Dataset& dataset) {
   if (const Config* split = config.find("split")) recipe.split = read_split(*split);
   if (const Config* validation = config.find("validation")) recipe.validation = validation->number(0.01, 0.9);
   if (const Config* holdout = config.find("holdout")) recipe.holdout = holdout->number(0, 0.9);
+  if (const Config* refit = config.find("refit")) recipe.refit = refit->boolean();
 
   recipe.shape = {dataset.kind, recipe.features.size(), {16}};
   if (dataset.kind == VariantKind::indel) recipe.shape.gru.push_back(128);
@@ -139,13 +140,13 @@ Recipe read_recipe(const Config& config, const Dataset& dataset) {
 std::string recipe_yaml(const Recipe& recipe, const Dataset& dataset) {
   const Schedule& schedule = recipe.schedule;
   std::string yaml = fmt::format(
-      "kind: {}\nseed: {}\ncontext: {}\nsplit: {}\nvalidation: {}\nholdout: {}\n"
+      "kind: {}\nseed: {}\ncontext: {}\nsplit: {}\nvalidation: {}\nholdout: {}\nrefit: {}\n"
       "model:\n  gru: [{}]\n  dense: [{}]\n  dropout: {}\n  ensemble: {}\n"
       "training:\n  learning_rate: {}\n  batch_size: {}\n  epochs: {}\n  patience: {}\n  l2: {}\n"
       "  averaging: {}\nfeatures:\n",
       name(recipe.shape.kind), recipe.seed, recipe.context, name(recipe.split), recipe.validation,
-      recipe.holdout, fmt::join(recipe.shape.gru, ", "), fmt::join(recipe.shape.dense, ", "), recipe.dropout,
-      recipe.ensemble, schedule.learning_rate,
+      recipe.holdout, recipe.refit, fmt::join(recipe.shape.gru, ", "), fmt::join(recipe.shape.dense, ", "),
+      recipe.dropout, recipe.ensemble, schedule.learning_rate,
       schedule.batch_size == 0 ? "auto" : std::to_string(schedule.batch_size), schedule.epochs,
       schedule.patience, schedule.l2, schedule.averaging);
   for (const size_t feature : recipe.features) {

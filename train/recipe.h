@@ -27,6 +27,7 @@ struct Recipe {
   SplitBy split = SplitBy::codon;
   double validation = 0.3;
   double holdout = 0;
+  bool refit = false;
   Shape shape;
   double dropout = 0.1;
   size_t ensemble = 1;

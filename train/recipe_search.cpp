@@ -29,9 +29,10 @@ double scoring_cost(const Shape& shape, double live_rows) {
 }
 
 std::string trial_log_name(const Recipe& recipe, const Dataset& dataset, std::string_view dataset_checksum) {
-  // A search may be continued with more trials, or for a larger ensemble.
+  // A search may be continued with more trials, or for a larger ensemble or a refit.
   Recipe single = recipe;
   single.ensemble = 1;
+  single.refit = false;
   const SearchPlan& plan = *recipe.search;
   std::string identity = fmt::format("{} {} {} {} {}", program_version(), dataset_checksum, plan.parallel,
                                      plan.stop_hopeless, recipe_yaml(single, dataset));

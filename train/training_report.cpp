@@ -12,6 +12,8 @@ namespace metarnn {
 namespace {
 
 constexpr size_t kTrialsShown = 15;
+const char* const kRefitNote =
+    "The model was then trained again with the validation set added. These figures are from before that.";
 const char* const kLossLabel = "Validation log loss";
 
 Plot learning_plot(const TrainedModel& trained) {
@@ -62,7 +64,7 @@ Plot trials_plot(std::string title, Axis x, std::span<const Trial> ranked, X x_o
 void add_search(Report& report, const Recipe& recipe, const RecipeSearch& search) {
   std::vector<Trial> ranked = search.trials;
   const size_t diverged = std::erase_if(ranked, [](const Trial& t) { return t.end == TrialEnd::diverged; });
-  std::ranges::stable_sort(ranked, {}, &Trial::loss);
+  std::ranges::sort(ranked, {}, [](const Trial& trial) { return std::pair(trial.loss(), trial.number); });
   report.section("Search");
   report.paragraph(fmt::format(
       "Of {} trials, {} were stopped early and {} diverged. Trial {} won.", search.trials.size(),
@@ -135,6 +137,7 @@ std::vector<std::string> training_summary(const TrainingRun& run) {
                                 comparison.performance.auc.value, comparison.model.auc.value,
                                 with_commas(comparison.counts.total())));
   }
+  if (run.recipe.refit) lines.emplace_back(kRefitNote);
   for (const std::string& warning : training_warnings(run)) lines.push_back("Warning: " + warning);
   return lines;
 }
@@ -145,6 +148,7 @@ std::string training_html(const TrainingRun& run, const std::string& model_name)
       "These figures are from the validation side of a split by {}. That side chose the epoch{}, so they are "
       "somewhat optimistic: run `metarnn evaluate` on a holdout or on later labels for an unbiased estimate.",
       name(run.recipe.split), run.search ? " and the winner of the search" : ""));
+  if (run.recipe.refit) report.paragraph(kRefitNote);
   for (const std::string& warning : training_warnings(run)) report.warning(warning);
   add_evaluation(report, run.evaluation);
   report.section("Learning");

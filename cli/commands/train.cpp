@@ -52,7 +52,7 @@ void train(const Options& options, const Run& run) {
   const Hdf5Reader file(options.data);
   const Dataset dataset = read_dataset(file);
   TrainingRun training{read_recipe(config, dataset)};
-  const TrainingSet set = make_training_set(dataset, training.recipe, file.name());
+  TrainingSet set = make_training_set(dataset, training.recipe, file.name());
   const Outputs outputs(options, run);
   const Engine engine = open_engine(options.device);
 
@@ -61,9 +61,11 @@ void train(const Options& options, const Run& run) {
     const Path log = outputs.folder / trial_log_name(training.recipe, dataset, content_checksum(file));
     training.search = search_recipes(set, training.recipe, engine, log, [&](auto line) { run.say(line); });
   }
-  training.trained = train_model(set, training.search ? training.search->winner : training.recipe, engine);
-  const Model& model = training.trained.model;
+  const Recipe& recipe = training.search ? training.search->winner : training.recipe;
+  training.trained = train_model(set, recipe, engine);
+  Model& model = training.trained.model;
   training.evaluation = validate(model, *cpu_device()->window_scorer(model.members), set);
+  if (recipe.refit) model = refit_model(std::move(set), recipe, engine, training.trained.fits);
 
   Provenance provenance = read_provenance(file);
   provenance.command = run.command_line();

@@ -64,10 +64,10 @@ TEST_F(Train, TheSameSeedGivesTheSameModelOnAnyNumberOfThreads) {
 }
 
 TEST_F(Train, ContextHelpsWhereLabelsDependOnItAndIsIgnoredByAModelTrainedWithout) {
-  const Dataset dataset = simulate(3000);
-  train({"frequency=false"});
+  const Dataset dataset = simulate(2000);
+  train({"frequency=false", "training.epochs=8"});
   const double with_context = printed_auc();
-  const Model blind = train({"frequency=false", "context=false"});
+  const Model blind = train({"frequency=false", "training.epochs=8", "context=false"});
   EXPECT_GT(with_context, printed_auc() + 0.01);
 
   const Windows windows = prepare_windows(dataset, blind.preprocessing);
@@ -96,6 +96,15 @@ TEST_F(Train, ClinicalConfigIsFrequencyFreeAndKeepsCodonsApart) {
   EXPECT_LT(sides.size(), model.codons.size());
 }
 
+TEST_F(Train, ARefitTrainsOnTheValidationSideTooButNeverOnTheHoldout) {
+  simulate();
+  const Model first = train({"training.epochs=2"}, {}, "clinical");
+  const Model refitted = train({"training.epochs=2", "refit=true"}, {}, "clinical");
+  EXPECT_TRUE(refitted.variants == first.variants);
+  EXPECT_THAT(refitted.validated, testing::Each(0));
+  EXPECT_FALSE(refitted.members == first.members);
+}
+
 TEST_F(Train, ASplitByGeneKeepsGenesApart) {
   const Dataset dataset = simulate(1000);
   const Model model = train({"training.epochs=1", "split=gene"});
@@ -105,6 +114,13 @@ TEST_F(Train, ASplitByGeneKeepsGenesApart) {
     EXPECT_EQ(sides.try_emplace(dataset.genes.at(example), model.validated[i]).first->second,
               model.validated[i]);
   }
+}
+
+TEST_F(Train, AnIndelModelLearns) {
+  simulate(1000, "indel");
+  const Model model = train({"training.epochs=5", "model.gru=[8, 8]"}, {}, "indel");
+  EXPECT_EQ(model.shape().kind, VariantKind::indel);
+  EXPECT_GT(printed_auc(), 0.7);
 }
 
 TEST_F(Train, LabelsThatSayNothingScoreAHalfWhateverTheClassBalance) {

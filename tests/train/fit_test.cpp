@@ -41,6 +41,14 @@ TEST(Fit, StopsWhenPatienceRunsOutAndKeepsTheBestEpoch) {
   EXPECT_THAT(result.weights, ElementsAre(4));
 }
 
+TEST(Fit, WithoutValidationRunsEveryEpochAndKeepsTheLast) {
+  ScriptedLearner learner({});
+  const Fit result =
+      fit(learner, {{0, 1}, {}}, {.epochs = 5, .patience = 1}, 1, [](const Epoch&) { return true; });
+  EXPECT_EQ(result.epochs.size(), 5U);
+  EXPECT_EQ(result.best, 4U);
+}
+
 TEST(Fit, EndsAsDivergedAtALossThatIsNotFinite) {
   ScriptedLearner learner({0.9, std::nan(""), 0.1});
   const Fit result = run(learner, {});

@@ -20,8 +20,21 @@ HWY_INLINE hn::Vec<D> sigmoid(D d, hn::Vec<D> x) {
   return hn::Div(one, hn::Add(one, hn::Exp(d, hn::Clamp(hn::Neg(x), hn::Neg(limit), limit))));
 }
 
+// Calls pass(d, window, column) for each vector of each row of a [windows, columns] matrix.
+template <typename Pass>
+void run_pass(size_t windows, size_t columns, const Pass pass) {
+  const hn::ScalableTag<float> whole;
+  const hn::CappedTag<float, 1> single;
+  for (size_t window = 0; window < windows; ++window) {
+    size_t column = 0;
+    for (; column + hn::Lanes(whole) <= columns; column += hn::Lanes(whole)) pass(whole, window, column);
+    for (; column < columns; ++column) pass(single, window, column);
+  }
+}
+
+// The forward step is two passes. In one, n would wait for r, and the processor could overlap little.
 struct Forward {
-  const GruStep& step;
+  GruStep step;
   const float* recurrent;
   const float* input_bias;
   const float* recurrent_bias;
@@ -31,23 +44,28 @@ struct Forward {
   HWY_INLINE hn::Vec<D> sum(D d, const float* values, const float* bias, size_t window, size_t column) const {
     return hn::Add(hn::LoadU(d, values + window * 3 * step.units + column), hn::LoadU(d, bias + column));
   }
+};
 
+struct ResetAndUpdateGates : Forward {
+  template <typename D>
+  HWY_INLINE void operator()(D d, size_t window, size_t column) const {
+    const auto inner = hn::Add(sum(d, step.gates, input_bias, window, column),
+                               sum(d, recurrent, recurrent_bias, window, column));
+    hn::StoreU(sigmoid(d, inner), d, step.gates + window * 3 * step.units + column);
+  }
+};
+
+struct NewState : Forward {
   template <typename D>
   HWY_INLINE void operator()(D d, size_t window, size_t unit) const {
     const size_t at = window * step.units + unit;
-    float* gates = step.gates + window * 3 * step.units;
-    const size_t r_at = unit;
-    const size_t z_at = unit + step.units;
     const size_t n_at = unit + 2 * step.units;
-    const auto r = sigmoid(d, hn::Add(sum(d, step.gates, input_bias, window, r_at),
-                                      sum(d, recurrent, recurrent_bias, window, r_at)));
-    const auto z = sigmoid(d, hn::Add(sum(d, step.gates, input_bias, window, z_at),
-                                      sum(d, recurrent, recurrent_bias, window, z_at)));
+    float* gates = step.gates + window * 3 * step.units;
+    const auto r = hn::LoadU(d, gates + unit);
+    const auto z = hn::LoadU(d, gates + step.units + unit);
     const auto candidate = sum(d, recurrent, recurrent_bias, window, n_at);
     const auto inner = hn::MulAdd(r, candidate, sum(d, step.gates, input_bias, window, n_at));
     const auto n = hn::MulSub(hn::Set(d, 2.0F), sigmoid(d, hn::Add(inner, inner)), hn::Set(d, 1.0F));  // tanh
-    hn::StoreU(r, d, gates + r_at);
-    hn::StoreU(z, d, gates + z_at);
     hn::StoreU(n, d, gates + n_at);
     hn::StoreU(candidate, d, step.candidate + at);
     hn::StoreU(hn::MulAdd(z, hn::Sub(hn::LoadU(d, step.previous + at), n), n), d, state + at);
@@ -55,8 +73,8 @@ struct Forward {
 };
 
 struct Backward {
-  const GruStep& step;
-  const GruStepGradients& by;
+  GruStep step;
+  GruStepGradients by;
 
   template <typename D>
   HWY_INLINE void operator()(D d, size_t window, size_t unit) const {
@@ -87,25 +105,15 @@ struct Backward {
   }
 };
 
-template <typename Pass>
-void run_pass(const Pass& pass) {
-  const hn::ScalableTag<float> whole;
-  const hn::CappedTag<float, 1> single;
-  const size_t units = pass.step.units;
-  for (size_t window = 0; window < pass.step.windows; ++window) {
-    size_t unit = 0;
-    for (; unit + hn::Lanes(whole) <= units; unit += hn::Lanes(whole)) pass(whole, window, unit);
-    for (; unit < units; ++unit) pass(single, window, unit);
-  }
-}
-
 void forward_simd(const GruStep& step, const float* recurrent, const float* input_bias,
                   const float* recurrent_bias, float* state) {
-  run_pass(Forward{step, recurrent, input_bias, recurrent_bias, state});
+  const Forward forward{step, recurrent, input_bias, recurrent_bias, state};
+  run_pass(step.windows, 2 * step.units, ResetAndUpdateGates{forward});
+  run_pass(step.windows, step.units, NewState{forward});
 }
 
 void backward_simd(const GruStep& step, const GruStepGradients& gradients) {
-  run_pass(Backward{step, gradients});
+  run_pass(step.windows, step.units, Backward{step, gradients});
 }
 
 }  // namespace

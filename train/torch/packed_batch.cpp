@@ -6,12 +6,22 @@
 namespace metarnn {
 namespace {
 
+// A shuffled batch is not in the cache, so its rows are asked for well before they are copied.
+constexpr size_t kRowsAhead = 24;
+constexpr size_t kFloatsInCacheLine = 16;
+
+void prefetch(std::span<const float> row) {
+  for (size_t at = 0; at < row.size(); at += kFloatsInCacheLine) __builtin_prefetch(&row[at]);
+  __builtin_prefetch(&row.back());
+}
+
 // Window w takes steps[w] steps, and row_of(w, step) is the row that it visits.
 template <typename RowOf>
 Walk make_walk(const std::vector<size_t>& steps, RowOf row_of) {
   std::vector<size_t> longest_first(steps.size());
   std::iota(longest_first.begin(), longest_first.end(), 0);
-  std::ranges::stable_sort(longest_first, std::greater{}, [&](size_t window) { return steps[window]; });
+  std::ranges::sort(longest_first,
+                    [&](size_t a, size_t b) { return steps[a] != steps[b] ? steps[a] > steps[b] : a < b; });
   Walk walk{.ends = std::vector<int64_t>(steps.size())};
   for (size_t step = 0; step < steps[longest_first.front()]; ++step) {
     int64_t& size = walk.step_sizes.emplace_back(0);
@@ -28,8 +38,8 @@ Walk make_walk(const std::vector<size_t>& steps, RowOf row_of) {
 }  // namespace
 
 PackedBatch pack_batch(const Windows& windows, Examples batch, VariantKind kind) {
-  // The n-th live row of the batch's window w is row source[start[w] + n] of that window.
-  std::vector<size_t> source;
+  // The n-th live row of the batch's window w is source[start[w] + n].
+  std::vector<std::span<const float>> source;
   std::vector<size_t> start;
   std::vector<size_t> live;
   std::array<std::vector<size_t>, 2> readout_steps;
@@ -38,7 +48,7 @@ PackedBatch pack_batch(const Windows& windows, Examples batch, VariantKind kind)
     size_t before_center = 0;
     for (size_t row = 0; row < windows.rows; ++row) {
       if (!windows.live(window, row)) continue;
-      source.push_back(row);
+      source.push_back(windows.row(window, row));
       if (row < kSnvCenterRow) ++before_center;
     }
     live.push_back(source.size() - start.back());
@@ -51,12 +61,10 @@ PackedBatch pack_batch(const Windows& windows, Examples batch, VariantKind kind)
   int64_t placed = 0;
   packed.whole[0] =
       make_walk(live, [&](size_t window, size_t step) { return place[start[window] + step] = placed++; });
-  // Window by window, since a shuffled batch is not in the cache and a window's rows lie together.
   packed.x.resize(source.size() * windows.features);
-  for (size_t window = 0; window < batch.size(); ++window) {
-    for (size_t at = start[window]; at < start[window] + live[window]; ++at) {
-      std::ranges::copy(windows.row(batch[window], source[at]), &packed.x[place[at] * windows.features]);
-    }
+  for (size_t at = 0; at < source.size(); ++at) {
+    if (at + kRowsAhead < source.size()) prefetch(source[at + kRowsAhead]);
+    std::ranges::copy(source[at], &packed.x[place[at] * windows.features]);
   }
   const auto forward = [&](size_t window, size_t step) { return place[start[window] + step]; };
   const auto backward = [&](size_t window, size_t step) { return forward(window, live[window] - 1 - step); };
