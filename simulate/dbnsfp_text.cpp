@@ -23,6 +23,7 @@ std::string header() {
 
 std::vector<bool> listed_by_transcript(const std::vector<Column>& columns) {
   std::vector<bool> listed;
+  listed.reserve(columns.size());
   for (const Column& column : columns) listed.push_back(is_listed_by_transcript(column));
   return listed;
 }
@@ -97,7 +98,7 @@ class RowPrinter {
 
   // One entry has the row's value. The others repeat it, are milder, or are missing.
   void print_score(const Column& column, Code code, size_t entries) {
-    const std::string value = value_text(column, code);
+    std::string value = value_text(column, code);
     const size_t worst = random_.below(entries);
     list(entries, [&](size_t t) -> std::string {
       const double draw = random_.uniform();

@@ -2,6 +2,9 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "core/dataset/indel_classifier.h"
 #include "core/error.h"
 #include "core/io/model_file.h"
@@ -63,19 +66,23 @@ class IndelScorer final : public IndelJudge {
       reject("{}: has positions on {} only, and the variants are on {}. Use a store whose source has both",
              store_.name(), name(store_.assembly()), name(assembly));
     }
-    for (size_t first = 0; first < variants.size(); first += kVariantsAtOnce) {
-      const size_t count = std::min(kVariantsAtOnce, variants.size() - first);
-      judge_together(variants.subspan(first, count), assembly, verdicts.subspan(first, count));
+    // In genome order each block is read once, even from an unsorted VCF.
+    std::vector<size_t> order(variants.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](size_t i) { return variants[i].locus; });
+    for (size_t first = 0; first < order.size(); first += kVariantsAtOnce) {
+      const size_t count = std::min(kVariantsAtOnce, order.size() - first);
+      judge_together(std::span(order).subspan(first, count), variants, assembly, verdicts);
     }
   }
 
  private:
-  void judge_together(std::span<const Variant> variants, Assembly assembly,
+  void judge_together(std::span<const size_t> chosen, std::span<const Variant> variants, Assembly assembly,
                       std::span<Verdict> verdicts) const {
     IndelClassifier& classifier = classifiers_.local();
     Dataset examples = blank_;
     std::vector<std::vector<TranscriptWindow>> windows;
-    for (size_t i = 0; i < variants.size(); ++i) {
+    for (const size_t i : chosen) {
       const ClassifiedIndel indel = classifier.classify(variants[i], assembly);
       windows.push_back(classifier.add_examples(indel, TranscriptRule::max, false, examples));
       const Finding finding =
@@ -85,9 +92,9 @@ class IndelScorer final : public IndelJudge {
     if (examples.size() == 0) return;
     std::vector<float> scores(examples.size());
     scorer_->score(prepare_windows(examples, examples.preprocessing), scores);
-    for (size_t i = 0; i < variants.size(); ++i) {
+    for (size_t i = 0; i < chosen.size(); ++i) {
       for (const TranscriptWindow& on : windows[i]) {
-        verdicts[i].scores.push_back({on.transcript, round_score(scores[on.window])});
+        verdicts[chosen[i]].scores.push_back({on.transcript, round_score(scores[on.window])});
       }
     }
   }

@@ -115,8 +115,9 @@ TEST_F(IndelCommands, EverySpellingGetsOneScoreAndKeepsItsRecord) {
       const Variant& last = spellings.back();
       const std::string before = cluster.bases(last.locus.position - 4, 4);
       const std::string after = cluster.bases(end, 3);
-      const Variant padded{
-          {cluster.contig, last.locus.position - 4}, before + last.ref + after, before + last.alt + after};
+      const Variant padded{{cluster.contig, last.locus.position - 4},
+                           fmt::format("{}{}{}", before, last.ref, after),
+                           fmt::format("{}{}{}", before, last.alt, after)};
       spellings.push_back(padded);
       spellings.push_back({padded.locus, padded.ref, padded.ref + "A," + padded.alt});
       first_of_change.resize(records.size() + spellings.size(), records.size());

@@ -250,9 +250,9 @@ TEST_F(SimulatedIndels, TheMaxRuleDropsOnlyRepeatedWindowsAndCanonicalKeepsTheFi
     const auto windows = [](const Dataset& dataset) {
       std::set<std::vector<std::vector<Code>>> distinct;
       for (size_t window = 0; window < dataset.size(); ++window) {
-        std::vector<std::vector<Code>> rows;
+        std::vector<std::vector<Code>> rows(kIndelWindowRows);
         for (size_t row = 0; row < kIndelWindowRows; ++row) {
-          rows.emplace_back(dataset.alleles(window, row).begin(), dataset.alleles(window, row).end());
+          rows[row].assign(dataset.alleles(window, row).begin(), dataset.alleles(window, row).end());
         }
         distinct.insert(rows);
       }
