@@ -15,6 +15,9 @@ namespace {
 
 // An indel's first base may lie this far before the outermost row that it touches.
 constexpr int32_t kIndelMargin = 64;
+// A store with one assembly cannot show that a list is on the other, so a small join must be vouched for.
+constexpr int64_t kLongList = 100;
+constexpr int64_t kSmallJoinOneIn = 10;
 
 // In rising order of merit.
 enum class Match : uint8_t { not_lifted, other_ref, no_row, same_ref };
@@ -81,33 +84,46 @@ RefCheck count_refs(std::span<const Candidate> found) {
   return {count(found, Match::same_ref), count(found, Match::other_ref)};
 }
 
+// About how many of the variants that do not match would if they were read on `other`, beyond chance.
+int64_t matches_elsewhere(const Store& store, std::span<const Label> labels, std::span<const Candidate> found,
+                          Assembly other) {
+  // Where many variants match, a sample shows whether as many more do, and spares reading every block again.
+  constexpr int64_t kMatchesSampled = 250;
+  const int64_t stride = std::max<int64_t>(1, count(found, Match::same_ref) / kMatchesSampled);
+  std::vector<Label> unmatched;
+  for (size_t i = 0; i < found.size(); i += stride) {
+    if (found[i].match != Match::same_ref) unmatched.push_back(labels[i]);
+  }
+  // Matches that come by chance are outnumbered by the mismatches that come with them.
+  const RefCheck there = count_refs(look_up(store, unmatched, other));
+  return stride * (there.agreeing - there.differing);
+}
+
 void check_assembly(const Store& store, const VariantList& list, Assembly assembly,
                     std::span<const Candidate> found) {
   const Assembly other = assembly == Assembly::grch38 ? Assembly::grch37 : Assembly::grch38;
   const std::string advice =
       fmt::format("If the file is on {0}, give --assembly {0} or a column named assembly", name(other));
-  std::vector<Label> unmatched;
-  for (size_t i = 0; i < found.size(); ++i) {
-    const Variant& variant = list.labels[i].variant;
-    const Contig contig = variant.locus.contig;
-    if (contig != Contig::mt && variant.locus.position.one_based() > length(contig, assembly)) {
-      reject("{}: {} lies beyond the end of its chromosome on {}. {}", list.name, quote(variant.text()),
+  for (const Label& label : list.labels) {
+    const Locus locus = label.variant.locus;
+    if (locus.contig != Contig::mt && locus.position.one_based() > length(locus.contig, assembly)) {
+      reject("{}: {} lies beyond the end of its chromosome on {}. {}", list.name, quote(label.variant.text()),
              name(assembly), advice);
     }
-    if (found[i].match != Match::same_ref) unmatched.push_back(list.labels[i]);
   }
 
   const RefCheck here = count_refs(found);
-  const auto is_too_many = [&](int64_t variants) {
-    return variants >= RefCheck::kLeastEvidence && variants * RefCheck::kToleratedOneIn > here.agreeing;
-  };
-  if (!store.lift().empty() && is_too_many(std::ssize(unmatched))) {
-    // Matches that come by chance are outnumbered by the mismatches that come with them.
-    const RefCheck there = count_refs(look_up(store, unmatched, other));
-    if (is_too_many(there.agreeing - there.differing)) {
-      reject("{}: was read as {}, where {} of its variants match the store, but {} others match on {}. {}",
-             list.name, name(assembly), with_commas(here.agreeing), with_commas(there.agreeing), name(other), advice);
+  if (!store.lift().empty()) {
+    const int64_t there = matches_elsewhere(store, list.labels, found, other);
+    if (there >= RefCheck::kLeastEvidence && there * RefCheck::kToleratedOneIn > here.agreeing) {
+      reject("{}: was read as {}, where {} of its variants match the store, but about {} others match on {}. {}",
+             list.name, name(assembly), with_commas(here.agreeing), with_commas(there), name(other), advice);
     }
+  } else if (!list.assembly && std::ssize(found) >= kLongList && here.agreeing * kSmallJoinOneIn < std::ssize(found)) {
+    // The few that match may lie where the two assemblies happen to agree.
+    reject("{}: only {} of its {} variants are at the store's positions, and it does not name its assembly. If it "
+           "is on {}, as the store is, say so with --assembly or a column named assembly",
+           list.name, with_commas(here.agreeing), with_commas(found.size()), name(assembly));
   }
   if (here.show_wrong_assembly()) reject("{}: read as {}, {}. {}", list.name, name(assembly), here.describe(), advice);
 }

@@ -62,6 +62,7 @@ std::string list_to_yaml(std::span<const Column> columns) {
   std::string yaml;
   for (const Column& column : columns) {
     std::vector<std::string> sources;
+    sources.reserve(column.sources.size());
     for (const std::string& source : column.sources) sources.push_back(yaml_string(source));
     yaml += fmt::format(
         "\n  - {{name: {}, columns: [{}], {}}}", yaml_string(column.name), join(sources, ", "),

@@ -8,3 +8,11 @@ foreach(name text vcf binary)
   endif()
   target_link_libraries(${name}_fuzzer PRIVATE metarnn_io)
 endforeach()
+
+if(METARNN_FUZZ)
+  # htslib's header marks its unaligned loads as such only in a way that GCC keeps; this makes it use bytes.
+  set(readers annotated_vcf bcf_encoding bgzf genotypes_htslib vcf_binary)
+  list(TRANSFORM readers REPLACE ".+" ${PROJECT_SOURCE_DIR}/core/io/\\0.cpp)
+  set_source_files_properties(${readers} TARGET_DIRECTORY metarnn_io
+    PROPERTIES COMPILE_DEFINITIONS HTS_ALLOW_UNALIGNED=0)
+endif()

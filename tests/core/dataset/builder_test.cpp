@@ -17,6 +17,7 @@ using testing::Pointwise;
 
 std::string spelled(const Dataset& dataset) {
   std::vector<std::string> texts;
+  texts.reserve(dataset.size());
   for (const Variant& variant : dataset.variants) texts.push_back(variant.text());
   return join(texts, " ");
 }
@@ -154,6 +155,22 @@ TEST(DatasetOfAPlainTable, HasTheCentreRowAloneAndFollowsAnInvertedLift) {
   EXPECT_THAT(scores(dataset, 0), are({0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0}));
   labels.frequency.highest = 0.01;
   EXPECT_THAT(input_error([&] { build_dataset(store, {}, labels); }), HasSubstr("no frequency column"));
+}
+
+TEST(DatasetOfAPlainTable, ASmallJoinNeedsItsAssemblyNamed) {
+  const Scratch folder;
+  const std::string features = folder.write("f.yaml", "assembly: hg19\nfeatures: {name: s, frequency: true}");
+  const std::string table = folder.write("t.csv", "chr,pos,ref,alt,s\n1,1,A,C,0\n1,2,A,C,0\n");
+  ingest({read_feature_file(features), {table}, folder / "s.h5"});
+  const Store store(folder / "s.h5");
+  std::string rows = "chr,pos,ref,alt,label\n";
+  for (int position = 1; position <= 100; ++position) {
+    rows += "1," + std::to_string(position) + (position == 1 ? ",A,C,1\n" : ",A,C,0\n");
+  }
+  LabelOptions labels{folder.write("l.csv", rows)};
+  EXPECT_THAT(input_error([&] { build_dataset(store, {}, labels); }), HasSubstr("only 2 of its 100"));
+  labels.assembly = Assembly::grch37;
+  EXPECT_EQ(build_dataset(store, {}, labels).dataset.size(), 2U);
 }
 
 }  // namespace
