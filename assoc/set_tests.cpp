@@ -164,9 +164,9 @@ SetPValues test_scores(std::span<const double> scores, Matrix covariance, double
   const double skat = dot(scores, scores) / total;
   const double sum = std::accumulate(scores.begin(), scores.end(), 0.0) / std::sqrt(total);
 
-  std::vector<double> with_burden;  // each score's covariance with the sum
+  std::vector<double> with_burden(scores.size());  // each score's covariance with the sum
   for (size_t j = 0; j < scores.size(); ++j) {
-    with_burden.push_back(std::accumulate(covariance.column(j).begin(), covariance.column(j).end(), 0.0));
+    with_burden[j] = std::accumulate(covariance.column(j).begin(), covariance.column(j).end(), 0.0);
   }
   const Tridiagonal v = tridiagonalize_from_ones(std::move(covariance));
   if (std::isnan(burden)) {

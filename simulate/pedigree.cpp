@@ -73,7 +73,10 @@ std::vector<Genotypes::Carrier> Pedigree::draw_carriers(double frequency, Random
     const auto next_family = std::ranges::upper_bound(family_starts_, owner(chromosome));
     const uint32_t first = next_family[-1];
     copies.assign(*next_family - first, 0);
-    for (; owner(chromosome) < *next_family; chromosome += 1 + gap()) ++copies[owner(chromosome) - first];
+    while (owner(chromosome) < *next_family) {
+      ++copies[owner(chromosome) - first];
+      chromosome += 1 + gap();
+    }
     for (uint32_t person = first; person < *next_family; ++person) {
       for (const uint32_t parent : {parents_[person].mother, parents_[person].father}) {
         if (parent != kNobody && random.chance(copies[parent - first] / 2)) ++copies[person - first];

@@ -1,6 +1,6 @@
 """Times the assoc commands on simulated families, on one thread.
 
-Usage: speed.py METARNN FOLDER. The first run writes about 1 GB of inputs to FOLDER for later runs too.
+Usage: speed.py METARNN FOLDER. The first run writes about 400 MB of inputs to FOLDER for later runs too.
 """
 
 import csv
@@ -63,22 +63,22 @@ def fit(metarnn: str, folder: Path, kinship: str, label: str) -> list[str]:
 def main() -> None:
     metarnn, root = sys.argv[1], Path(sys.argv[2])
     small = root / "2000"
-    large = {rows: root / f"100000_{rows}" for rows in (250_000, 500_000, 1_000_000)}
+    large = {rows: root / f"100000_{rows}" for rows in (125_000, 250_000, 500_000)}
     simulate(metarnn, small, 2000, 250_000, vcf=False)
     for rows, folder in large.items():
-        simulate(metarnn, folder, 100_000, rows, vcf=rows == 250_000)
+        simulate(metarnn, folder, 100_000, rows, vcf=rows == 125_000)
 
     print("| job | CPU seconds | peak MB |\n|---|--:|--:|")
-    wald = [metarnn, "assoc", "wald", "--genotypes", str(small / "cohort.bed")]
-    for kinship, label, count in (
-        ("families.tsv", "2,000 in families", 20),
-        ("no_zeros.tsv", "2,000 with no zeros", 1),
-    ):
-        null = fit(metarnn, small, kinship, label)
-        scan = [metarnn, "assoc", "score", *null, "--genotypes", str(small / "cohort.bed")]
-        subprocess.run([*scan, "--min-maf", "0.01", "--quiet", "-o", str(small / "common.tsv")], check=True)
-        names = ",".join(row[1] for row in read_rows(small / "common.tsv")[1 : count + 1])
-        measure(f"{label}: Wald, {count} variants", [*wald, *null, "--variants", names])
+    fit(metarnn, small, "no_zeros.tsv", "2,000 with no zeros")
+    inputs = [
+        *fit(metarnn, small, "families.tsv", "2,000 in families"),
+        "--genotypes",
+        str(small / "cohort.bed"),
+    ]
+    common = ["--min-maf", "0.01", "--quiet", "-o", str(small / "common.tsv")]
+    subprocess.run([metarnn, "assoc", "score", *inputs, *common], check=True)
+    names = ",".join(row[1] for row in read_rows(small / "common.tsv")[1:21])
+    measure("2,000 in families: Wald, 20 variants", [metarnn, "assoc", "wald", *inputs, "--variants", names])
 
     for folder in large.values():
         null = fit(metarnn, folder, "kinship.tsv", "100,000")

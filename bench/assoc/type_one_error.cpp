@@ -44,7 +44,11 @@ using PValues = std::map<std::string, std::vector<double>>;
 
 double draw_count(double mean, Random& random) {
   double count = -1;
-  for (double time = 0; time < mean; time -= std::log(1 - random.uniform())) ++count;
+  double time = 0;
+  while (time < mean) {
+    time -= std::log(1 - random.uniform());
+    ++count;
+  }
   return count;
 }
 

@@ -19,7 +19,8 @@ std::string contig_key(std::string_view contig) {
 
 std::string allele_key(std::string_view contig, Position position, std::string_view ref,
                        std::string_view alt) {
-  const auto trimmed = make_variant({Contig{}, position}, ref, alt);
+  // The contig plays no part in trimming.
+  const auto trimmed = make_variant({Contig::x, position}, ref, alt);
   return fmt::format("{}:{}:{}:{}", contig_key(contig),
                      (trimmed ? trimmed->locus.position : position).one_based(), trimmed ? trimmed->ref : ref,
                      trimmed ? trimmed->alt : alt);

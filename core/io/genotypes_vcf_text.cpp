@@ -27,7 +27,8 @@ void parse_call(std::string_view text, std::vector<int>& alleles) {
     const char* const after = *at == '.' ? at + 1 : *at == '-' ? at : std::from_chars(at, end, allele).ptr;
     const bool parsed = after > at && (allele >= 0 || *at == '.');
     at = after;
-    if (!parsed || (at < end && (!separates() || ++at == end))) reject("{} is not a genotype", quote(text));
+    if (!parsed || (at < end && (!separates() || at + 1 == end))) reject("{} is not a genotype", quote(text));
+    if (at < end) ++at;
     alleles.push_back(allele);
   }
 }

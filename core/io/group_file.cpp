@@ -19,12 +19,14 @@ constexpr double kLargestWeight = 1e30;
 std::vector<GroupRow> read_groups(const Path& path) {
   TableReader table(path, {.has_header = false});
   const TableLayout& layout = table.layout();
-  if (layout.columns() != kWeight && layout.columns() != kWeight + 1) {
-    reject("{}: has {} columns, but needs set, chromosome, position, REF, ALT and weight, in that order",
-           layout.file(), layout.columns());
-  }
   std::vector<GroupRow> rows;
   while (table.next()) {
+    std::span<const std::string_view> cells = table.cells();
+    while (cells.size() > kWeight + 1 && cells.back().empty()) cells = cells.first(cells.size() - 1);
+    if (cells.size() != kWeight && cells.size() != kWeight + 1) {
+      reject("{}: has {} cells, but needs set, chromosome, position, REF, ALT and weight, in that order",
+             table.where(), cells.size());
+    }
     const auto position = parse_position(table.cell(kPosition));
     if (!position) {
       const auto is_number = [&](std::string_view cell) { return layout.number(cell).has_value(); };

@@ -65,6 +65,7 @@ void merge_repeats(KinshipFile& file, std::string_view name, bool mirrored) {
 KinshipFile read_square(TableReader& table) {
   const TableLayout& layout = table.layout();
   KinshipFile file{{layout.header().begin() + 1, layout.header().end()}};
+  while (!file.ids.empty() && file.ids.back().empty()) file.ids.pop_back();  // lines that end in a separator
   require_distinct(file.ids, layout.file());
   std::unordered_map<std::string_view, uint32_t> unread;
   for (uint32_t i = 0; i < file.ids.size(); ++i) unread.emplace(file.ids[i], i);

@@ -118,6 +118,10 @@ Cohort read_phenotypes(const Path& path, const PhenotypeColumns& columns, Proven
       counts.add(fmt::format("rows left out: no value for {}", quote(layout.header()[*lacking])));
       continue;
     }
+    if (equals_ignoring_case(table.cell(id), "total")) {
+      counts.add("rows left out: a spreadsheet's total");
+      continue;
+    }
     const auto [person, is_new] = people.emplace(table.cell(id), cohort.ids.size());
     if (is_new) cohort.ids.push_back(person->first);
     rows.person.push_back(person->second);
@@ -130,7 +134,7 @@ Cohort read_phenotypes(const Path& path, const PhenotypeColumns& columns, Proven
 
   std::vector<size_t> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](size_t row) { return rows.person[row]; });
+  std::ranges::sort(order, {}, [&](size_t row) { return std::pair(rows.person[row], row); });
   Observations& sorted = cohort.observations;
   sorted.family = columns.family;
   sorted.outcome.name = layout.header()[outcome];

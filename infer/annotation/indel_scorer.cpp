@@ -87,7 +87,8 @@ class IndelScorer final : public IndelJudge {
       windows.push_back(classifier.add_examples(indel, TranscriptRule::max, false, examples));
       const Finding finding =
           windows.back().empty() ? why_unscored(indel, verdicts[i].finding) : Finding::scored;
-      verdicts[i] = {finding, {}, &origin_};
+      verdicts[i] = {finding, {}, &origin_, std::move(verdicts[i].truncated)};
+      if (finding == Finding::scored) verdicts[i].truncated.clear();
     }
     if (examples.size() == 0) return;
     std::vector<float> scores(examples.size());

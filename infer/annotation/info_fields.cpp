@@ -47,7 +47,8 @@ InfoFields::InfoFields(const std::string& tag, TranscriptRule rule, std::vector<
     reject("--tag is {}, but must be letters, digits, _ and ., and start with a letter or _", quote(tag));
   }
   if (is_reserved(tag)) reject("--tag {} is a field of the VCF specification. Choose another", tag);
-  for (const char* suffix : {"", "_TX", "_GENE", "_ALL", "_ACMG", "_NOTE"}) keys_.push_back(tag + suffix);
+  for (const char* suffix : {"", "_TX", "_GENE", "_ALL", "_ACMG", "_NOTE", "_BY_GENE"})
+    keys_.push_back(tag + suffix);
 }
 
 void InfoFields::require_free(std::string_view header, std::string_view file_name) const {
@@ -95,6 +96,10 @@ std::vector<std::string> InfoFields::header_lines(const ScoreOrigin& origin) con
       Field::note,
       "Why an allele in coding sequence has no score: ref_mismatch, synonymous, stop, frameshift, splice, "
       "too_long, no_indel_model or no_data");
+  declare(
+      Field::by_gene,
+      "For a stop, a frameshift or an allele in several genes: gene|score, gene|stop or gene|frameshift for "
+      "each gene, joined by &");
   return lines;
 }
 
@@ -106,8 +111,25 @@ void InfoFields::append_evidence(const Variant& variant, Code score, std::string
   }
 }
 
+void InfoFields::append_by_gene(const Verdict& verdict, std::string& text) const {
+  const auto in_first_gene = [&](const Verdict::Score& score) {
+    return score.transcript->gene == verdict.scores.front().transcript->gene;
+  };
+  if (verdict.truncated.empty() && std::ranges::all_of(verdict.scores, in_first_gene)) return;
+  std::string_view separator;
+  for (const auto& [transcript, code] : verdict.by_gene(rule_)) {
+    text.append(std::exchange(separator, "&")).append(vcf_encoded(transcript->gene)) += '|';
+    if (code != kMissingCode) {
+      verdict.origin->append_score(code, text);
+    } else {
+      text += name(verdict.finding == Finding::frameshift ? Finding::frameshift : Finding::stop);
+    }
+  }
+}
+
 void InfoFields::append_value(Field field, const JudgedAllele& allele, std::string& text) const {
   const Verdict& verdict = allele.verdict;
+  if (field == Field::by_gene) return append_by_gene(verdict, text);
   if (verdict.finding != Finding::scored) {
     if (field == Field::note && is_coding(verdict.finding)) text += name(verdict.finding);
     return;

@@ -33,10 +33,11 @@ class InfoFields {
   std::string values(std::span<const JudgedAllele> alleles) const;
 
  private:
-  enum class Field : uint8_t { score, transcript, gene, all, evidence, note };
+  enum class Field : uint8_t { score, transcript, gene, all, evidence, note, by_gene };
 
   const std::string& key(Field field) const { return keys_[static_cast<size_t>(field)]; }
   void append_value(Field field, const JudgedAllele& allele, std::string& text) const;
+  void append_by_gene(const Verdict& verdict, std::string& text) const;
   void append_evidence(const Variant& variant, Code score, std::string& text) const;
 
   std::vector<std::string> keys_;  // by Field

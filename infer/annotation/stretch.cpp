@@ -119,6 +119,38 @@ Finding Stretch::explain_snv(Position position, Base ref, Base alt) const {
   return listed != Finding::ref_mismatch ? listed : derived;
 }
 
+void Stretch::add_truncated(const Variant& variant, std::vector<const Transcript*>& truncated) const {
+  const auto add = [&](const ScoredRow& row) {
+    for (const TranscriptScore& score : rows_.scores_of(row)) {
+      const Transcript* transcript = &transcripts_[score.transcript];
+      if (std::ranges::find(truncated, transcript) == truncated.end()) truncated.push_back(transcript);
+    }
+  };
+  const Position position = variant.locus.position;
+  if (!variant.is_snv()) {
+    // A change may have slid out of its exon, and a third base may have no rows: take the nearest that do.
+    const Position last = position + (static_cast<int32_t>(variant.ref.size()) - 1);
+    const auto distance = [&](const ScoredRow& row) {
+      return has_codon(row) ? std::max({position - row.position, row.position - last, 0}) : kLongestExon;
+    };
+    const int32_t nearest = distance(std::ranges::min(rows_.rows, {}, distance));
+    for (const ScoredRow& row : rows_.rows) {
+      if (has_codon(row) && distance(row) == nearest) add(row);
+    }
+    return;
+  }
+  const Base alt = *parse_base(variant.alt);
+  const auto rows = rows_at(position);
+  const bool is_listed = std::ranges::count(rows, alt, &ScoredRow::alt) > 0;
+  for (const ScoredRow& row : rows) {
+    const bool stops = is_listed ? row.alt == alt && finding_of(row.consequence) == Finding::stop
+                                 : translate(row, row.phase, alt) == Finding::stop;
+    if (stops && row.ref == parse_base(variant.ref)) add(row);
+  }
+  const ScoredRow* completed = rows.empty() ? row_of_completed_codon(position) : nullptr;
+  if (completed != nullptr && translate(*completed, 2, alt) == Finding::stop) add(*completed);
+}
+
 std::optional<Finding> Stretch::explain_edge(Position first, int32_t deleted) const {
   std::array<int32_t, 4> counts{};
   const auto count = [&](Role wanted) -> int32_t& { return counts[static_cast<size_t>(wanted)]; };

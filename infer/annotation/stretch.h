@@ -24,6 +24,8 @@ class Stretch {
   Finding explain_snv(Position position, Base ref, Base alt) const;
   // For any other change, when there is no indel model.
   Finding explain_indel(const Variant& variant) const;
+  // Appends what Verdict::truncated holds.
+  void add_truncated(const Variant& variant, std::vector<const Transcript*>& truncated) const;
 
  private:
   enum class Role : uint8_t { outside, coding, splice, unsettled };

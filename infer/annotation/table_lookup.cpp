@@ -48,7 +48,7 @@ Verdict TableLookup::judge(const Variant& variant) {
   find_places(variant.locus, variant.is_snv() ? 0 : static_cast<int32_t>(variant.ref.size()));
   Verdict verdict{.origin = &table_.origin()};
   for (const LiftedLocus& place : places_) {
-    verdict.finding = std::min(verdict.finding, judge_on_table(lifted(variant, place), verdict.scores));
+    verdict.finding = std::min(verdict.finding, judge_on_table(lifted(variant, place), verdict));
   }
   if (places_.size() > 1) {
     std::ranges::stable_sort(
@@ -58,7 +58,7 @@ Verdict TableLookup::judge(const Variant& variant) {
   return verdict;
 }
 
-Finding TableLookup::judge_on_table(const Variant& variant, std::vector<Verdict::Score>& scores) {
+Finding TableLookup::judge_on_table(const Variant& variant, Verdict& verdict) {
   const auto [contig, position] = variant.locus;
   cursor_.read(lifted_region({variant.locus}, static_cast<int32_t>(variant.ref.size()),
                              variant.is_snv() ? kSnvMargin : kIndelMargin),
@@ -66,6 +66,7 @@ Finding TableLookup::judge_on_table(const Variant& variant, std::vector<Verdict:
   if (rows_.rows.empty()) return Finding::not_coding;
   const std::span<const Transcript> transcripts = table_.transcripts(contig);
   const Stretch stretch(contig, rows_, transcripts);
+  stretch.add_truncated(variant, verdict.truncated);
   if (!variant.is_snv()) return stretch.explain_indel(variant);
 
   const Base ref = *parse_base(variant.ref);
@@ -74,7 +75,7 @@ Finding TableLookup::judge_on_table(const Variant& variant, std::vector<Verdict:
       std::ranges::equal_range(stretch.rows_at(position), alt, {}, &ScoredRow::alt);
   choose_scores(rows_, allele, transcripts, TranscriptRule::all, table_.origin(), chosen_);
   std::erase_if(chosen_, [ref](const ChosenScore& chosen) { return chosen.row->ref != ref; });
-  for (const ChosenScore& chosen : chosen_) scores.push_back({chosen.transcript, chosen.score});
+  for (const ChosenScore& chosen : chosen_) verdict.scores.push_back({chosen.transcript, chosen.score});
   return chosen_.empty() ? stretch.explain_snv(position, ref, alt) : Finding::scored;
 }
 

@@ -27,7 +27,7 @@ class TableLookup {
  private:
   // Sets places_ to where a locus lies on the table's assembly.
   void find_places(Locus locus, int32_t margin);
-  Finding judge_on_table(const Variant& variant, std::vector<Verdict::Score>& scores);
+  Finding judge_on_table(const Variant& variant, Verdict& verdict);
 
   const ScoreTable& table_;
   Assembly assembly_;

@@ -50,9 +50,13 @@ struct Verdict {
   Finding finding = Finding::not_coding;
   std::vector<Score> scores;            // of each transcript, highest-ranked first; empty unless `scored`
   const ScoreOrigin* origin = nullptr;  // of the scores
+  // Those on which an SNV makes or removes a stop, or in whose coding sequence another change lies.
+  std::vector<const Transcript*> truncated;
 
   // The one score that stands for the allele: the first under `canonical`, otherwise the most damaging.
   const Score& headline(TranscriptRule rule) const;
+  // The same for each gene. kMissingCode stands for a stop or a frameshift, and is the most damaging.
+  std::vector<Score> by_gene(TranscriptRule rule) const;
 };
 
 // Judges the alleles that are not SNVs, in place of what a score table can tell of them.

@@ -38,14 +38,17 @@ class Annotate : public testing::Test {
     return options;
   }
 
-  // The INFO column of each record; a note alone is given without its key.
-  Strings infos(const Strings& records, const std::string& evidence = kGrch38,
-                const Strings& options = {}) const {
+  // The INFO column of each record; a note alone is given without its key. The last field, METARNN_BY_GENE,
+  // is left out unless `by_gene`, and then it is all that is given.
+  Strings infos(const Strings& records, const std::string& evidence = kGrch38, const Strings& options = {},
+                bool by_gene = false) const {
     const std::string text = run_ok(command(vcf(evidence, records), options)).out;
     Strings columns;
     for (const std::string_view line : split(text, '\n')) {
       if (line.empty() || line[0] == '#') continue;
-      const std::string_view info = split(line, '\t').at(7);
+      std::string_view info = split(line, '\t').at(7);
+      const size_t last = std::min(info.find(";METARNN_BY_GENE="), info.size());
+      info = by_gene ? info.substr(std::min(last + 17, info.size())) : info.substr(0, last);
       columns.emplace_back(info.starts_with("METARNN_NOTE=") ? info.substr(13) : info);
     }
     return columns;
@@ -149,6 +152,17 @@ TEST_F(Annotate, AnAlleleInTwoGenesKeepsBothScoresUnderAll) {
               ElementsAre(scored("0.8", "OVER") + ";METARNN_ALL=FWD|T_FWD|0.70000&OVER|T_OVER|0.80000"));
 }
 
+TEST_F(Annotate, StopsFrameshiftsAndAllelesInTwoGenesNameEachGene) {
+  const Strings records{"1 1012 G T,A", "1 1006 TA T", "1 1099 AG A",
+                        "1 1121 C T",   "1 1004 G A",  "1 1006 TAAA T"};
+  for (const bool with_stop_rows : {true, false}) {
+    table = write_small_table(folder, with_stop_rows);
+    EXPECT_THAT(
+        infos(records, kGrch38, {}, true),
+        ElementsAre(".,FWD|stop", "FWD|frameshift", "FWD|frameshift", "FWD|0.70000&OVER|0.80000", "", ""));
+  }
+}
+
 TEST_F(Annotate, Grch37WorksAcrossShiftsInversionsAndCopies) {
   EXPECT_THAT(infos({"1 1504 G A", "1 1004 G A", "1 1506 TA T", "3 7010 T C", "3 7006 T C", "3 7009 GT G",
                      "MT 104 T A"},
@@ -219,7 +233,7 @@ TEST_F(Annotate, ACalibrationAddsEvidenceAndMustMatch) {
   const std::string text = vcf(kGrch38, {"1 1004 G A,C,T,*", "1 1121 C T"});
   const std::string out = run_ok(command(text, {"--calibration", calibration("S")})).out;
   EXPECT_THAT(out, HasSubstr("METARNN_ACMG=BP4_Supporting,Indeterminate,PP3_Supporting,.\n"));
-  EXPECT_THAT(out, HasSubstr("METARNN_ACMG=PP3_Moderate\n"));
+  EXPECT_THAT(out, HasSubstr("METARNN_ACMG=PP3_Moderate;METARNN_BY_GENE="));
   EXPECT_THAT(out, Not(HasSubstr("--allow-frequency")));
   EXPECT_THAT(run_ok(command(text, {"--calibration", calibration("S", true)})).out,
               HasSubstr("--allow-frequency"));
@@ -233,7 +247,8 @@ TEST_F(Annotate, ACalibrationAddsEvidenceAndMustMatch) {
 TEST_F(Annotate, EveryOutputTypeCanBePipedBackIn) {
   const std::string text = vcf(kGrch38, {"1 1012 G T,A", "1 1050 A C"});
   const std::string records =
-      "1\t1012\t.\tG\tT,A\t.\t.\tMETARNN=0.7,.;METARNN_TX=T_FWD,.;METARNN_GENE=FWD,.;METARNN_NOTE=.,stop\n"
+      "1\t1012\t.\tG\tT,A\t.\t.\tMETARNN=0.7,.;METARNN_TX=T_FWD,.;METARNN_GENE=FWD,.;METARNN_NOTE=.,stop;"
+      "METARNN_BY_GENE=.,FWD|stop\n"
       "1\t1050\t.\tA\tC\t.\t.\t.\n";
   for (const auto& [type, start] :
        {std::pair("z", "\x1f\x8b"), std::pair("b", "\x1f\x8b"), std::pair("u", "BCF")}) {

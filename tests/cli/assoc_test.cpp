@@ -99,10 +99,13 @@ TEST_F(Assoc, ReadsOneMatrixAlikeInEveryKinshipFormat) {
       if (value > 0 && j < i) king += fmt::format("F {} F {} 500 1\n", id(i), id(j));
     }
   }
+  std::string padded;
+  for (const char c : square) padded += c == '\n' ? ",\n" : std::string(1, c);
   for (const char* name : {"bin.grm.id", "sp.grm.id", "gz.grm.id"}) scratch_.write(name, ids);
   write_text_file(scratch_ / "gz.grm.gz", gcta_text);
   const std::vector<std::vector<std::string>> forms{
       {"--kinship", scratch_.write("square.csv", square)},
+      {"--kinship", scratch_.write("padded.csv", padded + ',')},
       {"--kinship", scratch_.write("pairs.txt", pairs)},
       {"--kinship", scratch_.write("king.kin0", king), "--kinship-diagonal", "1"},
       {"--kinship", scratch_.write("bin.grm.bin", binary)},
@@ -132,7 +135,7 @@ TEST_F(Assoc, RefusesKinshipThatIsAsymmetricCutShortOrOfOtherPeople) {
 TEST_F(Assoc, MakesTermsOfCategoriesAndCountsIncompleteRows) {
   scratch_.write("p.csv",
                  "ID,y,site,batch\na,1,North,1\nb,3,north,1\nc,6,South,2\nd,8,South,2\ne,1,East,3\n"
-                 "f,0,East,3\ng,NA,East,3\nh,2,,3\n");
+                 "f,0,East,3\ng,NA,East,3\nh,2,,3\nTotal,21,East,18\n");
   const Outcome outcome =
       run_assoc("null --outcome y --family gaussian --covariates site --categorical batch",
                 {"--pheno", scratch_ / "p.csv", "-o", null_});
