@@ -89,7 +89,9 @@ TEST_F(IndelCommands, OnePassScoresSnvsAndIndelsAsEvaluateDoesAndNamesFrameshift
     const std::vector<std::string_view> cells = split(line, '\t');
     const auto score = annotated.find(fmt::format("{}:{}:{}:{}", cells[0], cells[1], cells[2], cells[3]));
     if (score == annotated.end()) continue;  // the header, or an indel whose standard spelling is another
-    ASSERT_EQ(score->second, cells[9]) << line;
+    // An SNV's table comes from the fused kernel, which may round to the next 16-bit step.
+    const double tolerance = cells[4] == "snv" ? 2.1e-5 : 0;
+    ASSERT_NEAR(parse_number(score->second).value_or(-1), *parse_number(cells[9]), tolerance) << line;
     ++compared[std::string(cells[4])];
   }
   EXPECT_GT(compared["snv"], 280);
