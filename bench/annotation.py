@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build/bin/metarnn")
     parser.add_argument(
-        "--vcfanno", nargs="*", choices=["genome", "exome"], default=["genome"], help="its inputs"
+        "--vcfanno", nargs="*", choices=["genome", "exome"], default=["exome"], help="its inputs"
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
