@@ -89,7 +89,8 @@ def keras_epoch_seconds(case: Case, epochs: int, xla: bool) -> float:
 
 def compare_epochs(case: Case, epochs: int) -> None:
     """The median epoch of the published shape, with its validation. The first compiles, and is left out."""
-    metarnn(*train_arguments(case.folder, "snv", f"training.epochs={epochs}", "model.dropout=0.1"))
+    # More of ours, so that both are timed over about as long and feel the machine's noise alike.
+    metarnn(*train_arguments(case.folder, "snv", f"training.epochs={5 * epochs}", "training.patience=1000"))
     ours = pd.read_csv(case.folder / "model.report/epochs.tsv", sep="\t")["seconds"][1:].median()
     print(f"metarnn          {ours:.3f} s an epoch")
     for name, xla in ("Keras", False), ("Keras with XLA", True):

@@ -10,7 +10,8 @@ namespace {
 constexpr size_t kRowsAhead = 24;
 constexpr size_t kFloatsInCacheLine = 16;
 
-void prefetch(std::span<const float> row) {
+// GCC drops a call to this as having no effect, unless it is inlined first.
+[[gnu::always_inline]] inline void prefetch(std::span<const float> row) {
   for (size_t at = 0; at < row.size(); at += kFloatsInCacheLine) __builtin_prefetch(&row[at]);
   __builtin_prefetch(&row.back());
 }
