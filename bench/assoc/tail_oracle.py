@@ -64,7 +64,7 @@ def three_variant_tests(v: NDArray[np.float64], u: NDArray[np.float64]) -> list[
     optimal = beyond(np.min([quantile(unit, min(tails)) / unit for unit in units], axis=0))
 
     burden = mp.erfc(abs(u.sum()) / mp.sqrt(2 * v.sum()))
-    skat = ruben_tail(list(np.linalg.eigvalsh(v)), [0] * 3, u @ u)
+    skat = ruben_tail(list(np.linalg.eigvalsh(v)), [0] * 3, float(u @ u))
     rest = u - v.sum(0) * u.sum() / v.sum()
     rest_variances = np.linalg.eigvalsh(v - np.outer(v.sum(0), v.sum(0)) / v.sum())[1:]
     both = burden * ruben_tail(list(rest_variances), [0] * 2, rest @ rest)
