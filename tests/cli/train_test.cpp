@@ -190,8 +190,8 @@ TEST_F(Train, DefaultsCarryOverToLaterClinvarLabels) {
   const Dataset test = read_dataset(Path(folder_ / "test.h5"));
   const Model model = train({});
   const Windows windows = prepare_windows(test, model.preprocessing);
-  std::vector<double> scores;
-  for (size_t i = 0; i < test.size(); ++i) scores.push_back(reference::score(model.members, windows, i));
+  std::vector<double> scores(test.size());
+  for (size_t i = 0; i < test.size(); ++i) scores[i] = reference::score(model.members, windows, i);
   EXPECT_GE(auc(test.labels, scores), 0.976);
 }
 
