@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <stdexcept>
 
 #include "core/model/window_check.h"
 #include "cuda/fused_path.h"
@@ -15,8 +16,11 @@ class GpuScorer final : public Scorer {
  public:
   GpuScorer(std::shared_ptr<const Gpu> gpu, const Model& model, std::span<const Column> columns, GpuPath path,
             const Budget& budget)
-      : gpu_(std::move(gpu)), binding_(model.preprocessing, columns), general_(*gpu_, model.members, budget) {
-    if (path == GpuPath::fastest && FusedPath::takes(model.shape())) {
+      : gpu_(std::move(gpu)),
+        binding_(model.preprocessing, columns),
+        general_(*gpu_, model.members, budget),
+        path_(path) {
+    if (path != GpuPath::general && FusedPath::takes(model.shape())) {
       fused_.emplace(*gpu_, model.members, binding_, budget);
     }
   }
@@ -43,6 +47,8 @@ class GpuScorer final : public Scorer {
       if (scorer_.fused_) {
         const std::span<float> scores(pinned_scores_.reserve(plan.entries()), plan.entries());
         if (scorer_.fused_->score(codes_, plan, scores)) return scores;
+        if (scorer_.path_ == GpuPath::without_fallback)
+          throw std::runtime_error("the fused kernel declined a block");
       }
       sequences_.assign(plan, codes_, preparer_);
       general_scores_ = scorer_.general_.score(sequences_);
@@ -62,6 +68,7 @@ class GpuScorer final : public Scorer {
   std::shared_ptr<const Gpu> gpu_;
   FeatureBinding binding_;
   GeneralPath general_;  // also takes the rare block that the fused kernel cannot
+  GpuPath path_;
   std::optional<FusedPath> fused_;
 };
 

@@ -14,7 +14,9 @@
 namespace metarnn::gpu {
 
 // One-layer missense models take the fused kernel unless `general` forces the path that serves every shape.
-enum class GpuPath : uint8_t { fastest, general };
+// `without_fallback` is `fastest` for checks: a block that the fused kernel declines is an error, where the
+// general path would hide a broken kernel.
+enum class GpuPath : uint8_t { fastest, general, without_fallback };
 
 // Its scorers may outlive it.
 std::unique_ptr<Device> gpu_device(std::shared_ptr<const Gpu> gpu, GpuPath path = GpuPath::fastest,

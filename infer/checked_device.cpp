@@ -10,7 +10,9 @@
 namespace metarnn {
 namespace {
 
-constexpr size_t kSampleSize = 256;
+constexpr size_t kFirstSample = 256;
+// Of every later batch, since one may take a path through the device that the first did not.
+constexpr size_t kLaterSample = 4;
 
 class Check {
  public:
@@ -20,8 +22,8 @@ class Check {
   // add(i, windows) adds the window of scores[i], which has `rows` rows.
   void compare(std::span<const float> scores, size_t rows,
                const std::function<void(size_t, Windows&)>& add) const {
-    if (agreed_ >= kSampleSize || scores.empty()) return;
-    const size_t count = std::min(scores.size(), kSampleSize);
+    if (scores.empty()) return;
+    const size_t count = std::min(scores.size(), agreed_ < kFirstSample ? kFirstSample : kLaterSample);
     const auto sampled = [&](size_t i) { return i * (scores.size() - 1) / std::max<size_t>(count - 1, 1); };
     Windows sample{rows, inputs_};
     for (size_t i = 0; i < count; ++i) add(sampled(i), sample);
@@ -32,8 +34,7 @@ class Check {
       if (std::abs(score - expected[i]) <= kDeviceTolerance) continue;
       fail(
           "{}: gave a score of {:.6f} where the CPU gives {:.6f}, so it cannot be trusted. Use --device cpu, "
-          "and "
-          "run scripts/gpu-check to look for the fault",
+          "and run scripts/gpu-check to look for the fault",
           device_, score, expected[i]);
     }
     agreed_ += count;

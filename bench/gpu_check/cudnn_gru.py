@@ -27,9 +27,7 @@ class Peer(torch.nn.Module):
             layers.append(torch.nn.GRU(inputs, gru[0], num_layers=len(gru), bidirectional=True))
         else:
             widths = [inputs] + [2 * units for units in gru[:-1]]
-            layers += [
-                torch.nn.GRU(w, units, bidirectional=True) for w, units in zip(widths, gru, strict=True)
-            ]
+            layers += [torch.nn.GRU(widths[i], units, bidirectional=True) for i, units in enumerate(gru)]
         self.gru = torch.nn.ModuleList(layers)
         head: list[torch.nn.Module] = []
         width = 2 * gru[-1]

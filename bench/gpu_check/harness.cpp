@@ -103,7 +103,7 @@ bool check_all(const std::shared_ptr<const gpu::Gpu>& gpu, bool small) {
     std::cout << R"({"check": ")" << name << R"(", "error": )" << std::min(error, 1.0) << R"(, "passed": )"
               << std::boolalpha << (error <= kTolerance) << "}\n";
   };
-  const std::unique_ptr<Device> device = gpu::gpu_device(gpu);
+  const std::unique_ptr<Device> device = gpu::gpu_device(gpu, gpu::GpuPath::without_fallback);
   for (const Case& tested : kCases) {
     report(tested.shape.text() + "; " + std::to_string(tested.columns) + " inputs, " +
                std::to_string(tested.members) +

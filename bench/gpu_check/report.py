@@ -1,5 +1,7 @@
 """Runs the harness that scripts/gpu-check built, and cuDNN beside it, and writes the report."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import re
@@ -13,9 +15,7 @@ from typing import Any
 
 Record = dict[str, Any]
 
-# initcheck must see cuBLAS's writes too, or it takes them for missing.
-OUR_KERNELS = ["--kernel-name", "kns=run_kernel"]
-SANITIZERS = {"memcheck": OUR_KERNELS, "racecheck": OUR_KERNELS, "synccheck": OUR_KERNELS, "initcheck": []}
+SANITIZERS = ("memcheck", "racecheck", "synccheck", "initcheck")
 
 
 @dataclass(frozen=True)
@@ -54,17 +54,34 @@ def check_resources(log: Path) -> Verdict:
     return Verdict(what, "FAILED" if most else "passed", f"{most} bytes at most")
 
 
+def find_sanitizer(harness: str) -> str | None:
+    """Beside the nvcc that built the harness, or else on the PATH."""
+    cache = Path(harness).with_name("CMakeCache.txt")
+    nvcc = re.search(
+        r"^CMAKE_CUDA_COMPILER:\w+=(.+)$", cache.read_text() if cache.exists() else "", re.MULTILINE
+    )
+    beside = shutil.which("compute-sanitizer", path=Path(nvcc[1]).parent) if nvcc else None
+    return beside or shutil.which("compute-sanitizer")
+
+
+def admits_several_processes() -> bool:
+    query = ["nvidia-smi", "--query-gpu=compute_mode", "--format=csv,noheader"]
+    return shutil.which(query[0]) is not None and "Exclusive" not in run(query, 20)[1]
+
+
 def sanitize(harness: str, tool: str, folder: Path) -> Verdict:
     what = f"compute-sanitizer {tool}"
-    if shutil.which("compute-sanitizer") is None:
-        return Verdict(what, "not run", "it is not on the PATH")
-    options = ["--tool", tool, "--error-exitcode", "1", *SANITIZERS[tool]]
-    status, text = run(["compute-sanitizer", *options, harness, "check", "small"], 60)
+    program = find_sanitizer(harness)
+    if program is None:
+        return Verdict(what, "not run", "it is neither beside nvcc nor on the PATH")
+    options = ["--tool", tool, "--error-exitcode", "1"]
+    if tool != "initcheck":  # which must see cuBLAS's writes too, or it takes them for missing
+        has_new_flag = "--kernel-name" in run([program, "--help"], 20)[1]
+        options += ["--kernel-name" if has_new_flag else "--kernel-regex", "kns=run_kernel"]
+    status, text = run([program, *options, harness, "check", "small"], 150)
     (folder / f"{tool}.log").write_text(text)
     if "Device not supported" in text:
         return Verdict(what, "not run", "it does not support this GPU")
-    if status is None and not re.search(r"=+ +at ", text):
-        return Verdict(what, "not run", last_line(text))
     return Verdict(what, "passed" if status == 0 else "FAILED", last_line(text))
 
 
@@ -78,7 +95,7 @@ def add_cudnn(shapes: list[Record], small: bool) -> Verdict:
             )
             shape["cudnn"] = asdict(timing)
         return Verdict("cuDNN's timings", "passed", cudnn_gru.versions())
-    except (ImportError, RuntimeError) as error:
+    except (ImportError, OSError, RuntimeError) as error:
         return Verdict("cuDNN's timings", "not run", last_line(str(error)))
 
 
@@ -161,7 +178,7 @@ def main() -> int:
     timings: list[Record] = []
     if checks:
         print("Checking under compute-sanitizer", file=sys.stderr)
-        with ThreadPoolExecutor(len(SANITIZERS)) as pool:
+        with ThreadPoolExecutor(len(SANITIZERS) if admits_several_processes() else 1) as pool:
             verdicts += pool.map(lambda tool: sanitize(options.harness, tool, options.folder), SANITIZERS)
         print("Timing", file=sys.stderr)
         timings = run_harness([options.harness, "time", size], verdicts)
