@@ -6,6 +6,7 @@
 #include "core/dataset/score_windows.h"
 #include "core/error.h"
 #include "core/io/model_file.h"
+#include "core/io/model_for_store.h"
 #include "core/text.h"
 #include "infer/annotation/table_lookup.h"
 #include "infer/cpu_device.h"
@@ -74,8 +75,13 @@ std::vector<Answer> Table::look_up(const std::vector<Variant>& variants, Assembl
 
 struct Model::State {
   explicit State(const std::string& path)
-      : model(read_model(path)), scorer(cpu_device()->window_scorer(model.members)) {}
+      : name(path),
+        source(read_provenance(Hdf5Reader(path)).source),
+        model(read_model(path)),
+        scorer(cpu_device()->window_scorer(model.members)) {}
 
+  std::string name;
+  std::string source;
   metarnn::Model model;
   std::unique_ptr<WindowScorer> scorer;
 };
@@ -96,6 +102,7 @@ std::vector<std::vector<Score>> Model::score(const std::string& store, const std
   return with_api_errors([&] {
     const Store annotations(store);
     const metarnn::Model& model = state_->model;
+    require_suited(annotations, model, state_->name, state_->source);
     std::vector<std::vector<Score>> result(variants.size());
     for (size_t i = 0; i < variants.size(); ++i) {
       const auto variant = own_variant(variants[i]);

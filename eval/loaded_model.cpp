@@ -4,16 +4,16 @@
 #include <array>
 
 #include "core/error.h"
-#include "core/io/model_file.h"
+#include "core/io/model_for_store.h"
 #include "core/text.h"
 #include "eval/seen.h"
 
 namespace metarnn {
 
-std::vector<LoadedModel> load_models(std::span<const Path> paths, const Device& device) {
+std::vector<LoadedModel> load_models(const Store& store, std::span<const Path> paths, const Device& device) {
   std::vector<LoadedModel> models;
   for (const Path& path : paths) {
-    LoadedModel loaded{path.string(), read_model(path)};
+    LoadedModel loaded{path.string(), read_model_for(store, path)};
     for (const LoadedModel& earlier : models) {
       if (earlier.kind() != loaded.kind()) continue;
       reject("{} and {} are both {} models. Give one model, or one for missense variants and one for indels",

@@ -20,7 +20,7 @@ struct LoadedModel {
 };
 
 // At most one of each kind; missense first.
-std::vector<LoadedModel> load_models(std::span<const Path> paths, const Device& device);
+std::vector<LoadedModel> load_models(const Store& store, std::span<const Path> paths, const Device& device);
 
 // The labels of the model's kind, without the variants that it was trained or validated on and without the
 // others in their codons, which share most of their windows. Being left without either class is an

@@ -30,7 +30,8 @@ CalibrationStudy study_scores(const Arguments& arguments) {
   const Store store(arguments.store);
   if (arguments.model.empty()) return calibrate_column(store, arguments.column, arguments.options);
   const std::unique_ptr<Device> device = open_device(arguments.device);
-  return calibrate_model(store, load_models({&arguments.model, 1}, *device).front(), arguments.options);
+  return calibrate_model(store, load_models(store, {&arguments.model, 1}, *device).front(),
+                         arguments.options);
 }
 
 void run_calibrate(const Arguments& arguments, const Run& run) {

@@ -40,7 +40,7 @@ void run_explain(const Arguments& arguments) {
   if (!variant) reject("{} is not a variant. Write it as 17:7675088:C:T", quote(arguments.variant));
   const Store store(arguments.store);
   const std::unique_ptr<Device> device = open_device(arguments.device);
-  const std::vector<LoadedModel> models = load_models(arguments.models, *device);
+  const std::vector<LoadedModel> models = load_models(store, arguments.models, *device);
   const VariantKind kind = variant->is_snv() ? VariantKind::snv : VariantKind::indel;
   const auto model = std::ranges::find(models, kind, &LoadedModel::kind);
   if (model == models.end()) {

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "core/error.h"
-#include "core/io/model_file.h"
+#include "core/io/model_for_store.h"
 #include "core/text.h"
 #include "infer/devices.h"
 #include "infer/score_store.h"
@@ -31,11 +31,22 @@ void score(Options& options, const Run& run) {
   request.provenance.add_input(options.store, store.checksum());
   const std::string wrote = is_standard_stream(request.output) ? "Done" : "Wrote " + request.output.string();
   if (options.model.empty()) {
+    if (!find_column(store.columns().comparisons, options.column) &&
+        find_column(store.columns().features, options.column)) {
+      if (request.rule != TranscriptRule::max) {
+        reject(
+            "{} is a feature, of which a store keeps only the most damaging transcript's value. For each "
+            "transcript's own, list it under `comparisons` too and ingest again",
+            quote(options.column));
+      }
+      run.say(fmt::format("{} is a feature: each row's most damaging value stands for all of its transcripts",
+                          quote(options.column)));
+    }
     run.summarize(score_column(store, options.column, request), wrote);
     return;
   }
 
-  const Model model = read_model(options.model);
+  const Model model = read_model_for(store, options.model);
   if (model.shape().kind != VariantKind::snv) {
     reject("{}: is an indel model. Indels are scored as they are met: pass it to `annotate --indel-model`",
            options.model.string());

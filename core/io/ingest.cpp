@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/error.h"
+#include "core/features/release.h"
 #include "core/io/ordered_pipeline.h"
 #include "core/io/source_parser.h"
 #include "core/progress.h"
@@ -16,23 +17,13 @@ namespace {
 // Small enough that text is parsed while it is still in the cache that inflating left it in.
 constexpr size_t kChunkBytes = size_t{1} << 18;
 
-// "dbNSFP4.2a" from "dbNSFP4.2a_variant.chr1.gz".
-std::string release_in_name(const Path& path) {
-  const std::string file = path.filename().string();
-  const size_t start = to_lower(file).find("dbnsfp");
-  if (start == std::string::npos) return file;
-  size_t end = std::min(file.find_first_not_of("0123456789.", start + 6), file.size());
-  if (file[end - 1] == '.') return file.substr(start, end - 1 - start);
-  if (file[end] == 'a' || file[end] == 'c') ++end;
-  return file.substr(start, end - start);
-}
-
 class Ingest {
  public:
   explicit Ingest(IngestRequest request) : request_(std::move(request)) {
     if (request_.features.columns.features.empty()) {
       reject("{}: lists no features, and a store needs at least one", request_.features.name);
     }
+    if (request_.provenance.source.empty()) name_source();
     // Every header is checked before any row is read, so that a mistake in the last file costs no hours.
     for (const Path& input : request_.inputs) tables_.emplace_back(input, source_table_options());
     StoreColumns& columns = request_.features.columns;
@@ -61,7 +52,6 @@ class Ingest {
 
     Provenance& provenance = request_.provenance;
     provenance.assembly = parsers_[0].assembly();
-    if (provenance.source.empty()) provenance.source = release_in_name(request_.inputs[0]);
     Tally counts = writer.finish(provenance);
     if (!parsers_[0].has_codons()) counts.add("rows without context: the source has no codon columns", rows_);
     counts.add(skipped_);
@@ -73,6 +63,17 @@ class Ingest {
     LineChunk chunk;
     ParsedRows rows;
   };
+
+  void name_source() {
+    std::string& source = request_.provenance.source;
+    source = source_of_file(request_.inputs[0].filename().string());
+    for (const Path& input : request_.inputs) {
+      const std::string release = source_of_file(input.filename().string());
+      require_same_meanings(request_.inputs[0].string(), source, input.string(), release,
+                            "Ingest one release");
+      add_release(source, release);
+    }
+  }
 
   void require_features(const TableLayout& layout) const {
     const std::vector<std::string> absent = absent_sources(request_.features.columns.features, layout);

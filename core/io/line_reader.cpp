@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/io/field_scan.h"
+#include "core/text.h"
 
 namespace metarnn {
 
@@ -23,7 +24,7 @@ LineReader::LineReader(const Path& path) : bytes_(path) {
     reject("{}: is not UTF-8 text. If it is a workbook, a zip archive or UTF-16 text, save it as UTF-8 text",
            name());
   }
-  if (start.find('\r') < start.size() - 1 && rest_.find('\n') == std::string_view::npos) {
+  if (std::string_view lines = rest_; trim(take_line(lines)).find('\r') != std::string_view::npos) {
     reject("{}: its lines end in a carriage return alone. Save it with Unix or Windows line ends", name());
   }
   if (start.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);

@@ -17,7 +17,7 @@ Tally merge_stores(std::span<const Path> parts, const Path& output, const std::s
 Tally merge_tables(std::span<const Path> parts, const Path& output, TranscriptRule rule,
                    const std::string& command);
 
-// Refuses two parts that are on different assemblies or from different dbNSFP releases.
+// Refuses two parts that are on different assemblies or from dbNSFP releases whose columns differ in meaning.
 void require_same_source(const std::string& first, const Provenance& of_first, const std::string& other,
                          const Provenance& of_other);
 

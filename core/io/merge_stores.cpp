@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/features/release.h"
 #include "core/io/merge.h"
 #include "core/io/score_output.h"
 #include "core/io/store_layout.h"
@@ -30,14 +31,7 @@ void copy_contig(const Hdf5Reader& from, Contig contig, Hdf5Writer& to, Progress
 void require_same_source(const std::string& first, const Provenance& of_first, const std::string& other,
                          const Provenance& of_other) {
   if (of_first.assembly != of_other.assembly) reject("{} and {} are on different assemblies", first, other);
-  // Any other source is known only by the name of its first file.
-  const auto is_release = [](const Provenance& part) {
-    return to_lower(part.source).starts_with("dbnsfp") && part.source.size() > 6;
-  };
-  if (is_release(of_first) && is_release(of_other) && of_first.source != of_other.source) {
-    reject("{} is from {}, and {} from {}. Make all parts from one release", first, of_first.source, other,
-           of_other.source);
-  }
+  require_same_meanings(first, of_first.source, other, of_other.source, "Make all parts from one release");
 }
 
 Tally merge_stores(std::span<const Path> parts, const Path& output, const std::string& command) {
@@ -50,6 +44,7 @@ Tally merge_stores(std::span<const Path> parts, const Path& output, const std::s
   for (const Path& path : parts) {
     const Store part(path);
     require_same_source(first.name(), first.provenance(), part.name(), part.provenance());
+    add_release(provenance.source, part.provenance().source);
     if (part.columns() != first.columns()) {
       reject("{} and {} have different columns. Ingest all parts with one feature file", first.name(),
              part.name());

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/features/release.h"
 #include "core/io/merge.h"
 #include "core/io/ordered_pipeline.h"
 #include "core/io/score_table.h"
@@ -78,6 +79,7 @@ class TableMerge {
   void survey(const Path& path) {
     const ScoreTable part(path, ScoreTable::Accept::shard);
     require_same_source(first_.name(), first_.provenance(), part.name(), part.provenance());
+    add_release(header_.provenance.source, part.provenance().source);
     if (part.origin() != first_.origin()) {
       reject("{} and {} were scored by different models or columns. Score all parts with one", first_.name(),
              part.name());

@@ -144,8 +144,8 @@ class SourceParser::Chunk {
     row.aaref = residue(kResidueRef);
     row.aaalt = residue(kResidueAlt);
     row.consequence = consequence_of(row.aaref, row.aaalt);
-    // Only dbNSFP marks a splice site by leaving the residues out.
-    if (row.consequence == Consequence::splice && !parser_.has_codons())
+    // dbNSFP marks a splice site by leaving the residues out. A table with no such columns cannot.
+    if (!parser_.columns_[kResidueRef] || !parser_.columns_[kResidueAlt])
       row.consequence = Consequence::missense;
   }
 

@@ -7,7 +7,7 @@
 
 #include "core/dataset/indel_classifier.h"
 #include "core/error.h"
-#include "core/io/model_file.h"
+#include "core/io/model_for_store.h"
 #include "core/model/model_origin.h"
 
 namespace metarnn {
@@ -110,7 +110,7 @@ class IndelScorer final : public IndelJudge {
 }  // namespace
 
 std::unique_ptr<IndelJudge> indel_scorer(const Store& store, const Path& model, const Device& device) {
-  const Model loaded = read_model(model);
+  const Model loaded = read_model_for(store, model);
   if (loaded.shape().kind != VariantKind::indel) {
     reject("{}: is a missense model. Give --indel-model one that was trained with configs/indel.yaml",
            model.string());

@@ -124,6 +124,25 @@ TEST_F(Ingest, SuggestsTheKeyThatWasMeant) {
                          {"features.yaml, line 2", "Did you mean 'range'?"}));
 }
 
+TEST_F(Ingest, MixesReleasesOnlyWhereTheirColumnsMeanTheSame) {
+  const std::string first = folder_.write("dbNSFP4.2a_variant.chr2", kHeader + kRows[0]);
+  EXPECT_TRUE(is_refused(command({first, folder_.write("dbNSFP4.7a_variant.chrM", kHeader + kRows[4])}),
+                         folder_, {"CADD 1.7"}));
+  run_ok(command({first, folder_.write("dbNSFP4.3a.chrM", kHeader + kRows[4])}));
+  EXPECT_EQ(Store(store_).provenance().source, "dbNSFP4.2a, dbNSFP4.3a");
+}
+
+TEST_F(Ingest, LeavesSpliceRowsUnscoredInATableWithoutCodons) {
+  run_ok(command({folder_.write(
+      "cut.tsv", "chr hg38_pos ref alt aaref aaalt SIFT AF\n1 7 G A . . 1 .\n1 9 G A V I 1 .\n")}));
+  EXPECT_EQ(scores("SIFT", "max"), "1\t9\tG\tA\tV\tI\t.\t.\t1.00000\n");
+}
+
+TEST_F(Ingest, NamesCarriageReturnsAsTheCauseHoweverLongTheHeader) {
+  EXPECT_TRUE(is_refused(command({folder_.write("cr.tsv", std::string(9000, 'x') + "\tref\r1\tA\r")}),
+                         folder_, {"carriage return"}));
+}
+
 TEST_F(Ingest, NeverOverwritesAnInput) {
   store_ = folder_.write("in.tsv", clean_);
   EXPECT_TRUE(is_refused(command({folder_ / "./in.tsv"}), folder_, {"is also an input"}));

@@ -171,6 +171,29 @@ TEST_F(Score, RefusesTheWrongKindOfFileByName) {
                       {"is an indel model"}));
 }
 
+TEST_F(Score, RefusesAStoreWhoseValuesAreNotWhatTheModelLearntFrom) {
+  Model model = read_model(model_);
+  model.variants = {*parse_variant("1:7:G:A")};
+  model.codons = {model.variants[0].locus};
+  model.validated = {0};
+  write_model(model_, model, {.source = "dbNSFP4.5a"});
+  run_ok({"simulate", "--variants", "200", "-o", folder_.path()});
+  const auto ingest = [&](const std::string& source, const std::string& input) {
+    run_ok({"ingest", "--features", "dbnsfp4", "--source", source, "-o", store_, input});
+  };
+  ingest("dbNSFP4.6a", folder_ / "dbnsfp.tsv.gz");
+  run_ok(command({}));
+  EXPECT_TRUE(is_refused({"score", "--store", store_, "--column", "SIFT_score", "--transcripts", "canonical"},
+                         folder_, {"comparisons"}));
+  ingest("dbNSFP4.7a", folder_ / "dbnsfp.tsv.gz");
+  EXPECT_TRUE(is_refused(command({}), folder_, {"from dbNSFP4.5a", "Retrain"}));
+
+  std::string text = read_text(folder_ / "dbnsfp.tsv.gz");
+  for (const char* column : {"codonpos", "refcodon", "cds_strand"}) text[text.find(column)] = 'x';
+  ingest("dbNSFP4.5a", folder_.write("plain.tsv", text));
+  EXPECT_TRUE(is_refused(command({}), folder_, {"reads the codons around a variant"}));
+}
+
 TEST(ScoreColumn, GivesATieToVkorc1RatherThanItsReadthrough) {
   SKIP_WITHOUT_REFERENCE_DATA();
   const Scratch folder;
