@@ -5,6 +5,7 @@ target_link_libraries(metarnn PRIVATE
   metarnn_rates
   metarnn_assoc
   metarnn_infer
+  metarnn_phenotype
   metarnn_simulate
   metarnn_train
   metarnn_eval

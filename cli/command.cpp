@@ -81,6 +81,20 @@ Outline outline_of(const CLI::App& app) {
   return outline;
 }
 
+void check_distinct(const std::vector<const Path*>& outputs) {
+  std::vector<Path> files;
+  for (const Path* output : outputs) {
+    if (output->empty()) continue;
+    std::error_code ignored;
+    const Path file = weakly_canonical(absolute(*output), ignored);
+    if (file.empty() || file == "/dev/null") continue;
+    if (std::find(files.begin(), files.end(), file) != files.end()) {
+      reject("{}: is named for two outputs. Choose another name for one", output->string());
+    }
+    files.push_back(file);
+  }
+}
+
 }  // namespace
 
 struct Command::State {
@@ -241,6 +255,7 @@ void Command::action(std::function<void(const Run&)> act) {
     const int threads = state.threads > 0 ? state.threads : tbb::info::default_concurrency();
     const Run run(state.command_line, threads, state.quiet, state.inputs);
     for (const Path* output : state.outputs) run.check_output(*output);
+    check_distinct(state.outputs);
     Progress::show_bars(!state.quiet && isatty(STDERR_FILENO) != 0);
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     tbb::task_arena(threads).execute([&] { act(run); });

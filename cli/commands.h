@@ -18,6 +18,7 @@ void add_info(Command& program);
 void add_train(Command& program);
 void add_simulate(Command& program);
 void add_ingest(Command& program);
+void add_phenotype(Command& program);
 void add_predict(Command& program);
 void add_score(Command& program);
 void add_annotate(Command& program);

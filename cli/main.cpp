@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
     add_calibrate(program);
     add_explain(program);
     add_merge(program);
+    add_phenotype(program);
     add_info(program);
     add_bench(program);
     add_completion(program);

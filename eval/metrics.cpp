@@ -84,18 +84,6 @@ Areas areas(std::span<const Counts> counts, std::span<const uint32_t> group_end)
   return {sum.auc / weight, sum.average_precision / weight};
 }
 
-double mean(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-double sample_variance(std::span<const double> values) {
-  if (values.size() < 2) return kUndefined;
-  const double center = mean(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - center) * (value - center);
-  return squares / static_cast<double>(values.size() - 1);
-}
-
 Estimate percentile_interval(double value, std::vector<double> resampled, bool remove_bias) {
   std::erase_if(resampled, [](double x) { return std::isnan(x); });
   if (resampled.empty()) return {value};
@@ -150,6 +138,18 @@ double share_called_rightly(LabelSpan labels, ScoreSpan scores, double threshold
 }
 
 }  // namespace
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double sample_variance(std::span<const double> values) {
+  if (values.size() < 2) return kUndefined;
+  const double center = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - center) * (value - center);
+  return squares / static_cast<double>(values.size() - 1);
+}
 
 double auc(LabelSpan labels, ScoreSpan scores) {
   const Ranking ranking(labels, scores);

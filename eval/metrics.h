@@ -15,6 +15,10 @@ using ScoreSpan = std::span<const double>;
 
 inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
+// NaN for no values, and for fewer than two.
+double mean(std::span<const double> values);
+double sample_variance(std::span<const double> values);
+
 double auc(LabelSpan labels, ScoreSpan scores);
 double average_precision(LabelSpan labels, ScoreSpan scores);
 double log_loss(LabelSpan labels, ScoreSpan probabilities);

@@ -27,6 +27,7 @@ metarnn_tests(simulate)
 metarnn_tests(eval metarnn_eval)
 metarnn_tests(infer metarnn_emulator metarnn_infer PkgConfig::HIGHWAY)
 metarnn_tests(train metarnn_train)
+metarnn_tests(phenotype metarnn_phenotype)
 
 if(TARGET metarnn_torch_module AND NOT METARNN_SANITIZE)
   add_test(NAME Installed.RunsTheFlowAndBuildsTheExample

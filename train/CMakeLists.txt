@@ -14,5 +14,6 @@ if(TARGET LibTorch::cpu)
     PRIVATE LibTorch::cpu PkgConfig::HIGHWAY)
   # These only call into LibTorch, and its headers are slow to optimise.
   set_source_files_properties(torch/adam_learner.cpp torch/fused_gru.cpp torch/window_network.cpp torch/module.cpp
+                              torch/wide_deep_network.cpp
                               PROPERTIES COMPILE_OPTIONS -Og)
 endif()

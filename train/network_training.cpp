@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/random.h"
 
 namespace metarnn {
 namespace {
@@ -15,12 +14,6 @@ constexpr float kResetReach = 5;
 
 void fill_uniform(std::span<float> values, double bound, Random& random) {
   for (float& value : values) value = static_cast<float>(random.uniform(-bound, bound));
-}
-
-// Glorot and Bengio 2010.
-void fill_glorot(std::vector<float>& weights, size_t outputs, Random& random) {
-  const size_t inputs = weights.size() / outputs;
-  fill_uniform(weights, std::sqrt(6.0 / static_cast<double>(inputs + outputs)), random);
 }
 
 // A network that is trained without context would, when scoring, meet context with weights that were never
@@ -66,6 +59,11 @@ void check_gpu(Learner& on_gpu, Learner& on_cpu, Examples batch) {
 }
 
 }  // namespace
+
+void fill_glorot(std::vector<float>& weights, size_t outputs, Random& random) {
+  const size_t inputs = weights.size() / outputs;
+  fill_uniform(weights, std::sqrt(6.0 / static_cast<double>(inputs + outputs)), random);
+}
 
 double training_log_odds(const TrainingSet& set) {
   const size_t pathogenic = set.count_pathogenic(set.split.training);

@@ -1,6 +1,7 @@
 // Training one network.
 #pragma once
 
+#include "core/random.h"
 #include "train/backend.h"
 #include "train/fit.h"
 #include "train/training_set.h"
@@ -17,6 +18,8 @@ struct TrainedNetwork {
 TrainedNetwork train_network(const TrainingSet& set, const Recipe& recipe, size_t member,
                              const Engine& engine, const std::function<bool(const Epoch&)>& go_on);
 
+// Initial weights, [outputs, inputs] (Glorot and Bengio 2010).
+void fill_glorot(std::vector<float>& weights, size_t outputs, Random& random);
 // The log odds of a training example being pathogenic.
 double training_log_odds(const TrainingSet& set);
 

@@ -60,6 +60,16 @@ SplitBy read_split(const Config& config) {
   config.reject("is " + quote(config.text()) + ", but must be codon, variant or gene");
 }
 
+void read_model_section(const Config& model, Recipe& recipe) {
+  model.allow_only({"gru", "dense", "dropout", "ensemble"});
+  if (const Config* gru = model.find("gru")) recipe.shape.gru = read_layers(*gru, 1);
+  if (const Config* dense = model.find("dense")) recipe.shape.dense = read_layers(*dense, 0);
+  if (const Config* dropout = model.find("dropout")) recipe.dropout = dropout->number(0, kMostDropout);
+  if (const Config* ensemble = model.find("ensemble")) recipe.ensemble = ensemble->integer(1, kMostMembers);
+}
+
+}  // namespace
+
 std::vector<size_t> read_layers(const Config& config, size_t fewest) {
   std::vector<size_t> layers;
   for (const Config& item : config.items()) layers.push_back(item.integer(1, kMostUnits));
@@ -67,14 +77,6 @@ std::vector<size_t> read_layers(const Config& config, size_t fewest) {
     config.reject(fmt::format("must list the units of {} to {} layers, as in [32, 16]", fewest, kMostLayers));
   }
   return layers;
-}
-
-void read_model_section(const Config& model, Recipe& recipe) {
-  model.allow_only({"gru", "dense", "dropout", "ensemble"});
-  if (const Config* gru = model.find("gru")) recipe.shape.gru = read_layers(*gru, 1);
-  if (const Config* dense = model.find("dense")) recipe.shape.dense = read_layers(*dense, 0);
-  if (const Config* dropout = model.find("dropout")) recipe.dropout = dropout->number(0, kMostDropout);
-  if (const Config* ensemble = model.find("ensemble")) recipe.ensemble = ensemble->integer(1, kMostMembers);
 }
 
 void read_schedule(const Config& training, Schedule& schedule) {
@@ -90,8 +92,6 @@ void read_schedule(const Config& training, Schedule& schedule) {
   if (const Config* l2 = training.find("l2")) schedule.l2 = l2->number(0, kMostL2);
   if (const Config* averaging = training.find("averaging")) schedule.averaging = averaging->number(0, 100);
 }
-
-}  // namespace
 
 std::string_view name(SplitBy split) {
   return std::array{"codon", "variant", "gene"}[static_cast<size_t>(split)];

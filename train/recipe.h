@@ -35,6 +35,10 @@ struct Recipe {
   std::optional<SearchPlan> search;
 };
 
+// A list of the units of at least `fewest` layers.
+std::vector<size_t> read_layers(const Config& config, size_t fewest);
+// The `training:` section. What it leaves out stays as in `schedule`.
+void read_schedule(const Config& training, Schedule& schedule);
 Recipe read_recipe(const Config& config, const Dataset& dataset);
 // A config with every value spelt out, but for the search.
 std::string recipe_yaml(const Recipe& recipe, const Dataset& dataset);

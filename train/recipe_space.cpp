@@ -90,25 +90,42 @@ void add_stack(SearchPlan& plan, const Config& space, const Stack& stack, const 
 
 }  // namespace
 
-SearchPlan read_search_plan(const Config& search, const Recipe& recipe) {
+SearchPlan read_search_settings(const Config& search, uint64_t seed) {
   search.allow_only({"trials", "parallel", "stop_hopeless", "space"});
-  SearchPlan plan{.seed = recipe.seed, .first = Candidate()};
+  SearchPlan plan{.seed = seed, .first = Candidate()};
   if (const Config* trials = search.find("trials")) plan.trials = trials->integer(1, kMostTrials);
   if (const Config* parallel = search.find("parallel")) plan.parallel = parallel->integer(1, kMostTrials);
   if (const Config* stop = search.find("stop_hopeless")) plan.stop_hopeless = stop->boolean();
+  return plan;
+}
 
+void add_training_ranges(SearchPlan& plan, const Config& space, double dropout, const Schedule& schedule) {
+  const auto add_real = [&](std::string_view key, double least, double most, double start) {
+    if (const Config* range = space.find(key))
+      add(plan, read_range(*range, Values::real, least, most), start);
+  };
+  add_real("dropout", 0, kMostDropout, dropout);
+  add_real("learning_rate", kLeastLearningRate, kMostLearningRate, schedule.learning_rate);
+  add_real("l2", 0, kMostL2, schedule.l2);
+}
+
+void set_training_values(const SearchSpace& space, const Candidate& candidate, double& dropout,
+                         Schedule& schedule) {
+  for (size_t i = 0; i < space.size(); ++i) {
+    if (space[i].name == "dropout") dropout = candidate[i];
+    if (space[i].name == "learning_rate") schedule.learning_rate = candidate[i];
+    if (space[i].name == "l2") schedule.l2 = candidate[i];
+  }
+}
+
+SearchPlan read_search_plan(const Config& search, const Recipe& recipe) {
+  SearchPlan plan = read_search_settings(search, recipe.seed);
   const Config* given = search.find("space");
   const Config space = given != nullptr ? *given : Config::parse(kPublishedSpace, "the published space");
   space.allow_only(
       {"gru_layers", "gru_units", "dense_layers", "dense_units", "dropout", "learning_rate", "l2"});
   for (const Stack& stack : stacks()) add_stack(plan, space, stack, recipe.shape);
-  const auto add_real = [&](std::string_view key, double least, double most, double start) {
-    if (const Config* range = space.find(key))
-      add(plan, read_range(*range, Values::real, least, most), start);
-  };
-  add_real("dropout", 0, kMostDropout, recipe.dropout);
-  add_real("learning_rate", kLeastLearningRate, kMostLearningRate, recipe.schedule.learning_rate);
-  add_real("l2", 0, kMostL2, recipe.schedule.l2);
+  add_training_ranges(plan, space, recipe.dropout, recipe.schedule);
   if (plan.space.empty()) space.reject("varies nothing. Leave it out to search the published space");
   return plan;
 }
@@ -128,9 +145,7 @@ Recipe with_candidate(const Recipe& recipe, const Candidate& candidate) {
       units[layer] = value(stack.units_key(layer), stack.width(recipe.shape, layer));
     }
   }
-  result.dropout = value("dropout", recipe.dropout);
-  result.schedule.learning_rate = value("learning_rate", recipe.schedule.learning_rate);
-  result.schedule.l2 = value("l2", recipe.schedule.l2);
+  set_training_values(space, candidate, result.dropout, result.schedule);
   return result;
 }
 

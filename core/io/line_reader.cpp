@@ -17,7 +17,7 @@ void LineChunk::reserve(size_t capacity) {
   data_ = std::move(larger);
 }
 
-LineReader::LineReader(const Path& path) : bytes_(path) {
+LineReader::LineReader(ByteReader bytes) : bytes_(std::move(bytes)) {
   const std::string_view start = peek().substr(0, 4096);
   if (start.starts_with("\x89HDF")) reject("{}: is an HDF5 file, where a text file is needed", name());
   if (start.find('\0') != std::string_view::npos) {

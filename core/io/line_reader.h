@@ -41,7 +41,8 @@ class LineChunk {
 class LineReader {
  public:
   // A UTF-8 byte order mark is dropped. A file that is not text, such as UTF-16 or a workbook, is refused.
-  explicit LineReader(const Path& path);
+  explicit LineReader(const Path& path) : LineReader(ByteReader(path)) {}
+  explicit LineReader(ByteReader bytes);
 
   const std::string& name() const { return bytes_.name(); }
   const ByteReader& bytes() const { return bytes_; }

@@ -1,0 +1,20 @@
+// The variants that samples carry: a sample-by-variant matrix, a list of samples and variants, or a VCF or
+// BCF with consequences. docs/phenotype.md describes each.
+#pragma once
+
+#include "core/cohort/variant_calls.h"
+#include "core/io/file_format.h"
+#include "core/tally.h"
+
+namespace metarnn {
+
+// The kind of file is told from its content. It has at least one sample.
+VariantCalls read_variant_calls(const Path& path, Provenance& provenance, Tally& counts);
+
+// For the above.
+class SniffedFile;
+VariantCalls read_vcf_calls(SniffedFile file, Tally& counts);
+// From `missense_variant&splice_region_variant`.
+std::vector<std::string> consequence_terms(std::string_view consequence);
+
+}  // namespace metarnn
