@@ -74,6 +74,7 @@ TraitTable read_trait_table(const Path& path, const std::vector<std::string>& tr
   if (result.traits.empty())
     reject("{}: has no column for a trait, beside the samples' names", layout.file());
   std::vector<std::optional<size_t>> columns;
+  columns.reserve(result.traits.size());
   for (const std::string& trait : result.traits) {
     columns.push_back(absent == AbsentTrait::refuse ? layout.require({trait}) : layout.find({trait}));
   }
