@@ -37,6 +37,7 @@ bool cholesky_in_place(View a) {
          std::isfinite(a.diagonal().sum());
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): Eigen writes through a view that it takes as const
 void solve_lower(const View& lower, View x) {
   lower.triangularView<Eigen::Lower>().solveInPlace(x);
 }
@@ -44,6 +45,7 @@ void solve_lower(const View& lower, View x) {
 void solve_transposed(const View& lower, View x) {
   lower.transpose().triangularView<Eigen::Upper>().solveInPlace(x);
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 Matrix identity(size_t size) {
   Matrix result(size, size);

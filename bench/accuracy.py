@@ -9,7 +9,6 @@ It needs bench/requirements.txt and a build with LibTorch; the first two also ne
 
 import argparse
 import os
-import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,7 @@ from typing import Any
 import h5py
 import numpy as np
 import pandas as pd
+from harness import metarnn
 from lightgbm import LGBMClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -25,11 +25,6 @@ from sklearn.metrics import roc_auc_score
 ROOT = Path(__file__).resolve().parent.parent
 REFERENCE = Path(os.environ.get("METARNN_TEST_DATA", ROOT.parent / "shared/data"))
 CENTER_ROW = 5
-
-
-def metarnn(*arguments: object) -> str:
-    command = [str(ROOT / "build/bin/metarnn"), *map(str, arguments), "--quiet"]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 @dataclass

@@ -6,50 +6,17 @@ thread, and times are user plus system CPU. docs/annotation.md has the commands 
 
 import argparse
 import os
-import statistics
 import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from harness import PROGRAM, measure
 
 Command = list[str | Path]
 
 INFO_LINE = '##INFO=<ID=METARNN,Number=A,Type=Float,Description="metarnn score">\n'
 VCFANNO_CONFIG = '[[annotation]]\nfile = "{}"\ncolumns = [9]\nnames = ["METARNN_float"]\nops = ["self"]\n'
 JOBS = [("genome", ".vcf.gz"), ("genome", ".vcf"), ("exome", ".vcf.gz"), ("cohort", ".vcf.gz")]
-
-
-@dataclass(frozen=True)
-class Cost:
-    cpu: float
-    wall: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.cpu:.2f} s, {self.megabytes:.0f} MB"
-
-
-def measure(command: Command, repeats: int = 1) -> Cost:
-    """The median times and the highest peak of memory, children included."""
-    runs = []
-    for _ in range(repeats):
-        with tempfile.TemporaryFile() as messages:
-            started = time.perf_counter()
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            runs.append(
-                Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1000)
-            )
-            if process.returncode != 0:
-                messages.seek(0)
-                raise SystemExit(f"{command} failed:\n{messages.read().decode()}")
-    return Cost(
-        statistics.median(run.cpu for run in runs),
-        statistics.median(run.wall for run in runs),
-        max(run.megabytes for run in runs),
-    )
 
 
 def shell(script: str, *arguments: Path) -> Command:
@@ -88,27 +55,29 @@ class Benchmark:
         header = self.scratch / "header.txt"
         header.write_text(INFO_LINE)
         columns = "CHROM,POS,REF,ALT,-,-,-,-,METARNN"
-        cost = measure(self.metarnn(source, ours))
-        peer = measure(
-            ["bcftools", "annotate", "-a", self.text_table, "-h", header, "-c", columns, source, "-o", theirs]
-        )
+        cost = measure(*self.metarnn(source, ours))
+        options = ("-a", self.text_table, "-h", header, "-c", columns)
+        peer = measure("bcftools", "annotate", *options, source, "-o", theirs)
         scores = snv_scores(ours)
         if scores != snv_scores(theirs):
             raise SystemExit(f"metarnn and bcftools disagree on {source}")
         growth = ours.stat().st_size / theirs.stat().st_size - 1
-        print(f"{name} to {suffix}: metarnn {cost}; bcftools {peer}; {peer.cpu / cost.cpu:.1f}x")
+        print(
+            f"{name} to {suffix}: metarnn {cost}; bcftools {peer};",
+            f"{peer.cpu_seconds / cost.cpu_seconds:.1f}x",
+        )
         print(f"  output size {growth:+.1%}; {len(scores):,} equal scores")
 
     def all_cores(self) -> None:
         threads = len(os.sched_getaffinity(0))
-        cost = measure(self.metarnn(self.folder / "genome.vcf.gz", self.scratch / "threads.vcf.gz", threads))
-        print(f"genome to .vcf.gz on {threads} threads: {cost.wall:.2f} s elapsed, {cost.megabytes:.0f} MB")
+        cost = measure(*self.metarnn(self.folder / "genome.vcf.gz", self.scratch / "threads.vcf.gz", threads))
+        print(f"genome to .vcf.gz on {threads} threads: {cost}; {cost.wall_seconds:.2f} s elapsed")
 
     def floor(self) -> None:
         for level in (2, 4):
             script = f'bgzip -dc "$1" | bgzip -l {level} > "$2"'
-            cost = measure(shell(script, self.folder / "genome.vcf.gz", self.scratch / "floor.gz"))
-            print(f"genome, bgzip -d | bgzip -l {level}: {cost.cpu:.2f} s")
+            cost = measure(*shell(script, self.folder / "genome.vcf.gz", self.scratch / "floor.gz"))
+            print(f"genome, bgzip -d | bgzip -l {level}: {cost.cpu_seconds:.2f} s")
 
     def one_variant(self) -> None:
         variant = next(iter(snv_scores(self.scratch / "exome.metarnn.vcf.gz")))
@@ -118,24 +87,27 @@ class Benchmark:
             "##fileformat=VCFv4.2\n##reference=GRCh38\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
             f"{contig}\t{position}\t.\t{ref}\t{alt}\t.\t.\t.\n"
         )
-        annotate = measure([self.program, "annotate", "--table", self.table, source], repeats=21)
-        query = measure([self.program, "query", "--table", self.table, variant], repeats=21)
+        annotate = measure(self.program, "annotate", "--table", self.table, source, repeats=21)
+        query = measure(self.program, "query", "--table", self.table, variant, repeats=21)
         print(
-            f"one variant, elapsed: annotate {annotate.wall * 1000:.1f} ms, query {query.wall * 1000:.1f} ms"
+            f"one variant, elapsed: annotate {annotate.wall_seconds * 1000:.1f} ms,",
+            f"query {query.wall_seconds * 1000:.1f} ms",
         )
 
     def vcfanno(self, name: str) -> None:
         config = self.scratch / "vcfanno.toml"
         config.write_text(VCFANNO_CONFIG.format(self.text_table.resolve()))
         output = self.scratch / "vcfanno.vcf"
-        cost = measure(shell('vcfanno -p 1 "$1" "$2" > "$3"', config, self.folder / f"{name}.vcf.gz", output))
+        cost = measure(
+            *shell('vcfanno -p 1 "$1" "$2" > "$3"', config, self.folder / f"{name}.vcf.gz", output)
+        )
         print(f"{name} to .vcf: vcfanno {cost}; {len(snv_scores(output)):,} scores")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build/bin/metarnn")
+    parser.add_argument("--program", type=Path, default=PROGRAM)
     parser.add_argument(
         "--vcfanno", nargs="*", choices=["genome", "exome"], default=["exome"], help="its inputs"
     )

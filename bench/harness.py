@@ -16,6 +16,9 @@ class Cost:
     wall_seconds: float
     peak_megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.cpu_seconds:.2f} s, {self.peak_megabytes:.0f} MB"
+
 
 def metarnn(*arguments: object) -> str:
     """Runs a command quietly, and returns its standard output."""

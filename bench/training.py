@@ -23,8 +23,8 @@ import h5py
 import keras
 import keras_tuner
 import pandas as pd
+from harness import PROGRAM, metarnn
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build/bin/metarnn"
 BATCH = 256
 CENTER_ROW = 5
 PATIENCE = 5
@@ -36,10 +36,6 @@ class Case:
     folder: Path
     training: tuple[Any, Any]
     validation: tuple[Any, Any]
-
-
-def metarnn(*arguments: object) -> None:
-    subprocess.run([PROGRAM, *map(str, arguments), "--quiet"], check=True)
 
 
 def train_arguments(folder: Path, config: str, *settings: str) -> list[str]:

@@ -41,7 +41,8 @@ CLI::Option* add_parsed(CLI::App& app, const std::string& names, T& value, const
       [&value, names, parse, expected](const std::string& text) {
         const auto parsed = parse(text);
         if (!parsed) reject("{} is {}, but must be {}", names, quote(text), expected);
-        value = static_cast<std::remove_reference_t<decltype(value)>>(*parsed);
+        const auto& chosen = *parsed;
+        value = chosen;
       },
       help);
 }

@@ -35,7 +35,7 @@ class Run {
   size_t threads() const { return threads_; }
   // Refuses to overwrite an input. Options declared with `output` are checked already; this is for the files
   // that a command derives from them, such as those in an output folder.
-  const Path& check_output(const Path& path) const;
+  Path check_output(Path path) const;
 
   // A line on standard error, unless --quiet.
   void say(std::string_view line) const;

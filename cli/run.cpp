@@ -12,7 +12,7 @@ namespace metarnn::cli {
 Run::Run(std::string command_line, size_t threads, bool quiet, std::vector<Path> inputs)
     : command_line_(std::move(command_line)), threads_(threads), quiet_(quiet), inputs_(std::move(inputs)) {}
 
-const Path& Run::check_output(const Path& path) const {
+Path Run::check_output(Path path) const {
   std::error_code ignored;
   if (is_standard_stream(path) || !is_regular_file(path, ignored)) return path;
   for (const Path& input : inputs_) {

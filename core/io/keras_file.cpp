@@ -91,7 +91,7 @@ class KerasReader {
   std::string find_array(const std::string& group, std::string_view part, const std::string& leaf,
                          int depth) const {
     for (const std::string& child : file_.children(group)) {
-      std::string path = group + '/' + child;
+      std::string path = fmt::format("{}/{}", group, child);
       if (!child.ends_with(":0") && depth > 0) path = find_array(path, part, leaf, depth - 1);
       if (path.ends_with('/' + leaf + ":0") && path.find(part) != std::string::npos) return path;
     }

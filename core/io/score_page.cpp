@@ -198,7 +198,8 @@ class PageEncoder {
           std::tie(row.aaref, row.aaalt, row.consequence);
 
     constexpr size_t kRunsTried = 12;
-    for (size_t i = runs_.size(); i-- > 0 && i + kRunsTried >= runs_.size();) {
+    for (size_t back = 1; back <= std::min(kRunsTried, runs_.size()); ++back) {
+      const size_t i = runs_.size() - back;
       Run& run = runs_[i];
       GrowingRun& growing = growing_[i];
       const int32_t length = row.position - run.first + 1;

@@ -38,6 +38,7 @@ void for_each_entry(const Store& store, Visit visit) {
     std::vector<Code> codes(block.rows.size() * width);
     store.read_codes(index, block, codes);
     std::vector<PerTranscript<Code>> columns;
+    columns.reserve(store.columns().comparisons.size());
     for (size_t c = 0; c < store.columns().comparisons.size(); ++c)
       columns.push_back(store.read_comparison(index, block, c));
     for (uint32_t r = block.own_begin; r < block.own_end; ++r) {
