@@ -4,7 +4,8 @@ features:
   - {name: Polyphen2_HDIV_score, range: [0, 1], damaging: high}
   - {name: Polyphen2_HVAR_score, range: [0, 1], damaging: high}
   # MutationTaster_score is the confidence in either call; the converted column has a direction.
-  - {name: MutationTaster_converted_rankscore, range: [0, 1], damaging: high}
+  # The call is automatic for known polymorphisms.
+  - {name: MutationTaster_converted_rankscore, range: [0, 1], damaging: high, uses_frequency: true}
   - {name: MutationAssessor_score, range: [-10, 10], damaging: high}
   - {name: PROVEAN_score, range: [-20, 20], damaging: low}
   - {name: VEST4_score, range: [0, 1], damaging: high}

@@ -4,4 +4,4 @@ drop: [MutPred2_score, MutationTaster_rankscore]
 features:
   - {name: MutPred_score, range: [0, 1], damaging: high}
   # From 5.0 this is the share of trees that vote deleterious, so it has a direction.
-  - {name: MutationTaster_score, range: [0, 1], damaging: high}
+  - {name: MutationTaster_score, range: [0, 1], damaging: high, uses_frequency: true}

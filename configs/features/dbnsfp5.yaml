@@ -4,7 +4,7 @@ drop: [MutationTaster_converted_rankscore, MutPred_score, GenoCanyon_score, SiPh
        ExAC, gnomAD_exomes, gnomAD_genomes]
 features:
   - {name: MutationAssessor_score, range: [-20, 20], damaging: high}
-  - {name: MutationTaster_rankscore, range: [0, 1], damaging: high}
+  - {name: MutationTaster_rankscore, range: [0, 1], damaging: high, uses_frequency: true}
   - {name: MutPred2_score, range: [0, 1], damaging: high}
   - {name: AlphaMissense_score, range: [0, 1], damaging: high}
   - {name: ESM1b_score, range: [-50, 25], damaging: low}

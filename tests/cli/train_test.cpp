@@ -83,7 +83,7 @@ TEST_F(Train, ContextHelpsWhereLabelsDependOnItAndIsIgnoredByAModelTrainedWithou
 TEST_F(Train, ClinicalConfigIsFrequencyFreeAndKeepsCodonsApart) {
   const Dataset dataset = simulate();
   const Model model = train({"training.epochs=1"}, {}, "clinical");
-  EXPECT_EQ(model.preprocessing.size(), 24U);
+  EXPECT_EQ(model.preprocessing.size(), 23U);
   EXPECT_THAT(model.preprocessing.uses_frequency, testing::Each(0));
   EXPECT_EQ(model.holdout, 0.25);
   const auto held_out = [](Locus codon) { return is_held_out(codon, 0.25); };
