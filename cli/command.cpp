@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <map>
 #include <utility>
 
 #include "core/error.h"
@@ -82,17 +83,22 @@ Outline outline_of(const CLI::App& app) {
   return outline;
 }
 
-void check_distinct(const std::vector<const Path*>& outputs) {
-  std::vector<Path> files;
-  for (const Path* output : outputs) {
-    if (output->empty()) continue;
+struct Output {
+  std::string flag;
+  const Path* path;
+};
+
+void check_distinct(const std::vector<Output>& outputs) {
+  std::map<Path, std::string> flags;
+  for (const auto& [flag, path] : outputs) {
+    if (path->empty()) continue;
     std::error_code ignored;
-    const Path file = weakly_canonical(absolute(*output), ignored);
+    const Path file = weakly_canonical(absolute(*path), ignored);
     if (file.empty() || file == "/dev/null") continue;
-    if (std::find(files.begin(), files.end(), file) != files.end()) {
-      reject("{}: is named for two outputs. Choose another name for one", output->string());
+    if (const auto [earlier, is_new] = flags.emplace(file, flag); !is_new) {
+      reject("{}: is named for two outputs, by {} and by {}. Choose another name for one", path->string(),
+             earlier->second, flag);
     }
-    files.push_back(file);
   }
 }
 
@@ -103,7 +109,7 @@ struct Command::State {
   std::string command_line;
   std::vector<std::shared_ptr<void>> kept;
   std::vector<Path> inputs;
-  std::vector<const Path*> outputs;
+  std::vector<Output> outputs;
   int threads = 0;
   bool quiet = false;
 };
@@ -222,7 +228,7 @@ Option Command::input(const std::string& names, std::vector<Path>& paths, const 
 }
 
 Option Command::output(const std::string& names, Path& path, const std::string& help) {
-  state_->outputs.push_back(&path);
+  state_->outputs.push_back({std::string(split(names, ',').back()), &path});
   const auto take = [&path](const std::string& text) { path = text; };
   return Option(
       state_->app->add_option_function<std::string>(names, take, help)->type_name("FILE")->default_str(path));
@@ -255,7 +261,7 @@ void Command::action(std::function<void(const Run&)> act) {
   state.app->callback([&state, act = std::move(act)] {
     const int threads = state.threads > 0 ? state.threads : tbb::info::default_concurrency();
     const Run run(state.command_line, threads, state.quiet, state.inputs);
-    for (const Path* output : state.outputs) run.check_output(*output);
+    for (const Output& output : state.outputs) run.check_output(*output.path);
     check_distinct(state.outputs);
     Progress::show_bars(!state.quiet && isatty(STDERR_FILENO) != 0);
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);

@@ -37,10 +37,6 @@ CalibrationStudy study_scores(const Arguments& arguments) {
 void run_calibrate(const Arguments& arguments, const Run& run) {
   if (arguments.model.empty() && arguments.column.empty())
     reject("give --model or --column: the scores to calibrate");
-  if (!arguments.report.empty() &&
-      weakly_canonical(absolute(arguments.report)) == weakly_canonical(absolute(arguments.output))) {
-    reject("{}: is named by both --report and -o. Give each its own file", arguments.output.string());
-  }
   TextWriter output(arguments.output);
   std::optional<TextWriter> page;
   if (!arguments.report.empty()) page.emplace(arguments.report);
