@@ -31,8 +31,7 @@ void require_matching_refs(const Job& job) {
   if (coding < kFewestAlleles || 100 * mismatched <= kMostPercent * coding) return;
   reject(
       "{}: {} of the first {} alleles in coding sequence have a REF mismatch with {}, which is over {}%. The "
-      "file is "
-      "probably on another assembly: correct --assembly or its header",
+      "file is probably on another assembly: correct --assembly or its header",
       job.file_name, with_commas(mismatched), with_commas(coding), name(job.summary.assembly), kMostPercent);
 }
 
@@ -102,6 +101,16 @@ std::vector<Calibration> read_calibrations(const ScoreTable& table, const IndelJ
   return calibrations;
 }
 
+// SNVs and indels share one field, in which a reader cannot tell two scales apart.
+void require_indel_scale(const ScoreTable& table) {
+  const Column& column = table.origin().column;
+  if (column.low == 0 && column.high == 1 && !column.low_is_damaging) return;
+  reject(
+      "{}: holds {}, which does not run from 0 (benign) to 1 (damaging) as indel scores do, so they cannot "
+      "share a field. Leave out --indel-model, or use a model's table",
+      table.name(), column.name);
+}
+
 // It names no file, so that the same scores give the same output wherever they lie.
 std::string provenance_line(const Job& job, std::string_view key, TranscriptRule rule) {
   const ScoreOrigin& origin = job.table.origin();
@@ -156,6 +165,7 @@ std::string AnnotationSummary::json() const {
 
 AnnotationSummary annotate(const ScoreTable& table, const IndelJudge* indels,
                            const AnnotationOptions& options) {
+  if (indels != nullptr) require_indel_scale(table);
   const InfoFields fields(options.tag, options.rule, read_calibrations(table, indels, options));
   const std::unique_ptr<VcfInput> input = VcfInput::open(options.input);
   Job job{table, indels, fields, input->name(),
@@ -173,7 +183,7 @@ AnnotationSummary annotate(const ScoreTable& table, const IndelJudge* indels,
   }
   VcfRewrite plan{.replaced_fields = fields.keys(),
                   .replaced_line_key = options.tag + "_provenance",
-                  .new_header_lines = fields.header_lines(table.origin()),
+                  .new_header_lines = fields.header_lines(table.origin(), indels != nullptr),
                   .regions = options.regions ? &*options.regions : nullptr,
                   .output = output ? &*output : nullptr,
                   .make_editor = [&job] { return std::make_unique<Annotator>(job); }};

@@ -65,15 +65,18 @@ void InfoFields::require_free(std::string_view header, std::string_view file_nam
   }
 }
 
-std::vector<std::string> InfoFields::header_lines(const ScoreOrigin& origin) const {
+std::vector<std::string> InfoFields::header_lines(const ScoreOrigin& origin, bool scores_indels) const {
   std::vector<std::string> lines;
   const auto declare = [&](Field field, std::string_view description) {
     lines.push_back(fmt::format(R"(##INFO=<ID={},Number=A,Type={},Description="{}",Source="{}">)", key(field),
                                 field == Field::score ? "Float" : "String", description, kSource));
   };
-  declare(Field::score, fmt::format("{} on the {} transcript; {} is more damaging",
-                                    origin.model_checksum.empty() ? vcf_encoded(origin.column.name)
-                                                                  : "Pathogenicity score, from 0 to 1,",
+  std::string score = "Pathogenicity score, from 0 to 1,";
+  if (origin.model_checksum.empty()) {
+    score =
+        vcf_encoded(origin.column.name) + (scores_indels ? ", or for an indel the indel model's score," : "");
+  }
+  declare(Field::score, fmt::format("{} on the {} transcript; {} is more damaging", score,
                                     rule_ == TranscriptRule::canonical ? "highest-ranked" : "worst-affected",
                                     origin.column.low_is_damaging ? "lower" : "higher"));
   declare(Field::transcript, "Transcript of the score");
@@ -87,8 +90,7 @@ std::vector<std::string> InfoFields::header_lines(const ScoreOrigin& origin) con
     if (std::ranges::any_of(calibrations_, &Calibration::frequency_allowed)) {
       description +=
           " Calibrated with --allow-frequency: the score uses allele frequency, so this evidence overlaps "
-          "BA1, "
-          "BS1 and PM2.";
+          "BA1, BS1 and PM2.";
     }
     declare(Field::evidence, description);
   }

@@ -28,7 +28,8 @@ class InfoFields {
   const std::vector<std::string>& keys() const { return keys_; }
   // Refuses a header in which one of them is another program's field.
   void require_free(std::string_view header, std::string_view file_name) const;
-  std::vector<std::string> header_lines(const ScoreOrigin& origin) const;
+  // `origin` is the table's.
+  std::vector<std::string> header_lines(const ScoreOrigin& origin, bool scores_indels) const;
   // `alleles` are a record's, in order. A field in which no allele has a value is left out.
   std::string values(std::span<const JudgedAllele> alleles) const;
 

@@ -176,6 +176,20 @@ TEST_F(IndelCommands, AnnotateRefusesAMissenseModelAndHalfOfThePair) {
   EXPECT_TRUE(test::is_refused(with({"--store", store_}), folder_, {"--indel-model"}));
 }
 
+TEST_F(IndelCommands, IndelScoresShareAFieldOnlyWithAColumnOnTheirScale) {
+  const std::vector<std::string> command{"annotate", "--table",          table_,       "--store",
+                                         store_,     "--indel-model",    indel_model_, labels_,
+                                         "-o",       folder_ / "out.vcf"};
+  for (const std::string column : {"SIFT_score", "CADD_raw"}) {
+    test::run_ok({"score", "--store", store_, "--column", column, "-o", table_});
+    EXPECT_TRUE(test::is_refused(command, folder_, {column, "cannot share a field"}));
+  }
+  test::run_ok({"score", "--store", store_, "--column", "VEST4_score", "-o", table_});
+  EXPECT_THAT(test::run_ok(command).err, HasSubstr("Scoring indels on "));
+  EXPECT_THAT(test::read_lines(folder_ / "out.vcf"),
+              testing::Contains(HasSubstr("VEST4_score, or for an indel the indel model's score")));
+}
+
 // Of the variants that score within 0.25 of one half, the share that is pathogenic at an even prior.
 double share_near_one_half(const std::vector<std::string>& variants, std::string_view kind) {
   std::array<double, 2> all{};
