@@ -101,6 +101,7 @@ void run_annotate(Options& options, const Run& run) {
   std::unique_ptr<IndelJudge> indels;
   if (!options.indel_model.empty()) {
     device = open_device(options.device);
+    run.say("Scoring indels on " + device->description());
     indels = indel_scorer(store.emplace(options.store), options.indel_model, *device);
   }
   const AnnotationSummary summary = annotate(table, indels.get(), options.annotation);

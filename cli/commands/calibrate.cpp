@@ -26,10 +26,11 @@ struct Arguments {
   Path report;
 };
 
-CalibrationStudy study_scores(const Arguments& arguments) {
+CalibrationStudy study_scores(const Arguments& arguments, const Run& run) {
   const Store store(arguments.store);
   if (arguments.model.empty()) return calibrate_column(store, arguments.column, arguments.options);
   const std::unique_ptr<Device> device = open_device(arguments.device);
+  run.say("Scoring on " + device->description());
   return calibrate_model(store, load_models(store, {&arguments.model, 1}, *device).front(),
                          arguments.options);
 }
@@ -40,7 +41,7 @@ void run_calibrate(const Arguments& arguments, const Run& run) {
   TextWriter output(arguments.output);
   std::optional<TextWriter> page;
   if (!arguments.report.empty()) page.emplace(arguments.report);
-  CalibrationStudy study = study_scores(arguments);
+  CalibrationStudy study = study_scores(arguments, run);
   study.provenance.command = run.command_line();
   output.write(calibration_yaml(study.calibration, study.provenance));
   if (page) {

@@ -22,6 +22,7 @@ struct Arguments {
 void run_evaluate(const Arguments& arguments, const Run& run) {
   const Store store(arguments.store);
   const std::unique_ptr<Device> device = open_device(arguments.device);
+  run.say("Scoring on " + device->description());
   const std::vector<LoadedModel> models = load_models(store, arguments.models, *device);
   Evaluation evaluation =
       evaluate_models(store, models, arguments.labels, arguments.rule, arguments.resampling);

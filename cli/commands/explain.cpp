@@ -35,11 +35,12 @@ void add_evidence(const Arguments& arguments, const LoadedModel& model,
   }
 }
 
-void run_explain(const Arguments& arguments) {
+void run_explain(const Arguments& arguments, const Run& run) {
   const std::optional<Variant> variant = parse_variant(arguments.variant);
   if (!variant) reject("{} is not a variant. Write it as 17:7675088:C:T", quote(arguments.variant));
   const Store store(arguments.store);
   const std::unique_ptr<Device> device = open_device(arguments.device);
+  run.say("Scoring on " + device->description());
   const std::vector<LoadedModel> models = load_models(store, arguments.models, *device);
   const VariantKind kind = variant->is_snv() ? VariantKind::snv : VariantKind::indel;
   const auto model = std::ranges::find(models, kind, &LoadedModel::kind);
@@ -80,7 +81,7 @@ void add_explain(Command& program) {
   command.transcripts(arguments.rule);
   command.device(arguments.device);
   command.output("--report", arguments.report, "Also write an HTML page with charts");
-  command.action([&arguments](const Run&) { run_explain(arguments); });
+  command.action([&arguments](const Run& run) { run_explain(arguments, run); });
 }
 
 }  // namespace metarnn::cli
