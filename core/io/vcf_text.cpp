@@ -47,7 +47,7 @@ int64_t last_base(const VcfSite& site, std::string_view info) {
 // The INFO column without the replaced fields, and with `added` at its end.
 std::string edited_info(std::string_view info, std::string_view added, const VcfRewrite& plan) {
   std::vector<std::string> fields;
-  if (!info.empty() && info != ".") {
+  if (!trim(info).empty() && trim(info) != ".") {
     for (const std::string_view field : split(info, ';')) {
       if (!is_replaced(field.substr(0, field.find('=')), plan)) fields.emplace_back(field);
     }

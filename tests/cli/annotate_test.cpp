@@ -70,6 +70,12 @@ class Annotate : public testing::Test {
   std::string table = small_table();
 };
 
+TEST_F(Annotate, AnEmptyInfoWithASpaceAfterItIsStillEmpty) {
+  std::string text = vcf(kGrch38, {"1 1004 G A"});
+  text.insert(text.size() - 1, " ");
+  EXPECT_THAT(run_ok(command(text)).out, HasSubstr("\tG\tA\t.\t.\tMETARNN="));
+}
+
 TEST_F(Annotate, ChromosomesAndBasesMayBeSpelledAnyWayAndComeInAnyOrder) {
   EXPECT_THAT(infos({"chrM 104 T A", "1 1004 G A", "MT 104 T A", "chr1 1004 g a", "NC_012920.1 104 T A",
                      "NC_000001.11 1004 G A", "2 2009 C T", "1 1001 A G"}),
