@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/dataset_file.h"
 #include "core/random.h"
 #include "tests/support/libtorch.h"
 #include "tests/support/reference.h"
@@ -65,6 +66,26 @@ TEST(LibTorch, BothGruLayersAgreeWithTheScalarReference) {
       const double expected = reference::score({&problem.network, 1}, problem.windows, window);
       ASSERT_NEAR(1 / (1 + std::exp(-fused[window])), expected, 2e-5) << "seed " << seed;
       ASSERT_NEAR(1 / (1 + std::exp(-stock[window])), expected, 2e-5) << "seed " << seed;
+    }
+  }
+}
+
+TEST(LibTorch, AgreesWithTheScalarReferenceOnTheWindowsOfRealGenes) {
+  SKIP_WITHOUT_LIBTORCH();
+  SKIP_WITHOUT_REFERENCE_DATA();
+  const Scratch folder;
+  run_ok({"ingest", "--features", "dbnsfp4", "-o", folder / "store.h5",
+          reference_file("dbnsfp/dbNSFP4.2a_11genes.tsv.gz")});
+  run_ok({"dataset", "--store", folder / "store.h5", "--labels",
+          reference_file("labels/clinvar_2025-11_11genes.tsv"), "-o", folder / "data.h5"});
+  const Windows windows = read_dataset(folder / "data.h5").windows;
+  const Network network = random_network({VariantKind::snv, windows.features, {16}}, 1);
+  for (const Engine& engine : {kFused, kStock}) {
+    const auto logits = require_backend().logits(network, windows, engine);
+    ASSERT_EQ(logits.size(), 678U);
+    for (size_t window = 0; window < logits.size(); ++window) {
+      ASSERT_NEAR(1 / (1 + std::exp(-logits[window])), reference::score({&network, 1}, windows, window),
+                  2e-5);
     }
   }
 }
