@@ -16,9 +16,13 @@ constexpr uint16_t kRows = 12;
 
 // Twelve rows on two transcripts, whose values differ on some.
 FilledBlock small_block() {
-  FilledBlock filled{{.contig = contig_number(1), .own_end = kRows, .placements = {{0, -99, 1}, {1, -96, 1}}, .set_start = {0, kTranscripts}}};
+  FilledBlock filled{{.contig = contig_number(1),
+                      .own_end = kRows,
+                      .placements = {{0, -99, 1}, {1, -96, 1}},
+                      .set_start = {0, kTranscripts}}};
   for (uint16_t row = 0; row < kRows; ++row) {
-    filled.block.rows.push_back({Position(100 + row / 3 * 4), 0, Base::a, static_cast<Base>(1 + row % 3), 'K', 'R', Codon::parse("AAA")});
+    filled.block.rows.push_back({Position(100 + row / 3 * 4), 0, Base::a, static_cast<Base>(1 + row % 3), 'K',
+                                 'R', Codon::parse("AAA")});
     filled.comparison_start.push_back(kTranscripts * row);
     filled.comparisons.insert(filled.comparisons.end(), {row, static_cast<Code>(row % 4)});
   }
@@ -49,7 +53,8 @@ void score_page(std::string_view bytes) {
 void comparison(std::string_view bytes) {
   const FilledBlock filled = small_block();
   PerTranscript<Code> codes;
-  if (store_layout::decode_comparison(changed(store_layout::encode_comparison(filled, 0, false), bytes), filled.block, codes)) {
+  if (store_layout::decode_comparison(changed(store_layout::encode_comparison(filled, 0, false), bytes),
+                                      filled.block, codes)) {
     require(codes.by_row.size() == filled.block.rows.size());
   }
 }

@@ -18,7 +18,9 @@ namespace metarnn::fuzz {
 using Parser = void (*)(std::string_view bytes);
 
 // In the working folder, and this process's own.
-inline Path scratch_file(std::string_view name) { return fmt::format("{}.{}", getpid(), name); }
+inline Path scratch_file(std::string_view name) {
+  return fmt::format("{}.{}", getpid(), name);
+}
 
 inline Path as_file(std::string_view bytes) {
   const Path path = scratch_file("input");

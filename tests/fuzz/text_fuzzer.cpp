@@ -10,7 +10,9 @@
 #include "core/io/kinship_file.h"
 #include "core/io/label_file.h"
 #include "core/io/phenotype_table.h"
+#include "core/io/sample_table.h"
 #include "core/io/store.h"
+#include "core/io/variant_call_file.h"
 #include "core/labels/classification.h"
 #include "tests/fuzz/input.h"
 
@@ -35,7 +37,8 @@ void source_table(std::string_view bytes) {
       if (!store.columns().comparisons.empty()) store.read_comparison(index, block, 0);
       const Plan& plan = planner.plan(block);
       for (uint32_t row = block.own_begin; row < block.own_end; ++row) {
-        require((block.rows[row].consequence == Consequence::missense) == (plan.answers.by_row[row] != kNoEntry));
+        require((block.rows[row].consequence == Consequence::missense) ==
+                (plan.answers.by_row[row] != kNoEntry));
       }
     }
   } catch (const InputError& error) {
@@ -45,7 +48,8 @@ void source_table(std::string_view bytes) {
 
 void labels(std::string_view bytes) {
   const Path path = as_file(bytes);
-  for (const Label& label : read_labels(path, {}, Assembly::grch38).labels) require(label.variant.ref != label.variant.alt);
+  for (const Label& label : read_labels(path, {}, Assembly::grch38).labels)
+    require(label.variant.ref != label.variant.alt);
   read_labels(path, {.since = "2020-01-01"}, Assembly::grch37);
 }
 
@@ -62,7 +66,9 @@ void yaml(std::string_view bytes) {
   config.set(bytes.substr(0, 40));
 }
 
-void calibration(std::string_view bytes) { read_calibration(as_file(bytes)); }
+void calibration(std::string_view bytes) {
+  read_calibration(as_file(bytes));
+}
 
 void option_values(std::string_view bytes) {
   if (const auto variant = parse_variant(bytes)) require(variant->locus.position >= Position(1));
@@ -82,11 +88,26 @@ void kinship(std::string_view bytes) {
   read_kinship(as_file(bytes), 1.0, provenance);
 }
 
-void groups(std::string_view bytes) { read_groups(as_file(bytes)); }
-void regions(std::string_view bytes) { read_bed(as_file(bytes)); }
+void groups(std::string_view bytes) {
+  read_groups(as_file(bytes));
+}
+void regions(std::string_view bytes) {
+  read_bed(as_file(bytes));
+}
 
-constexpr std::array<Parser, 10> kParsers{source_table,  labels,     added_table, yaml,   calibration,
-                                          option_values, phenotypes, kinship,     groups, regions};
+void variant_calls(std::string_view bytes) {
+  Provenance provenance;
+  Tally counts;
+  read_variant_calls(as_file(bytes), provenance, counts);
+}
+
+void traits(std::string_view bytes) {
+  Provenance provenance;
+  read_trait_table(as_file(bytes), {}, AbsentTrait::refuse, {{"R"}, {"S"}}, provenance);
+}
+
+constexpr std::array kParsers{source_table, labels,  added_table, yaml,    calibration,   option_values,
+                              phenotypes,   kinship, groups,      regions, variant_calls, traits};
 
 }  // namespace
 }  // namespace metarnn::fuzz

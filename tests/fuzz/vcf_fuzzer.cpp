@@ -1,8 +1,10 @@
 // VCF and BCF, as annotation, cohort tests and labels read them.
 #include <array>
 
+#include "core/io/annotated_vcf.h"
 #include "core/io/genotype_file.h"
 #include "core/io/label_file.h"
+#include "core/io/variant_call_file.h"
 #include "core/io/vcf_header.h"
 #include "core/io/vcf_input.h"
 #include "tests/fuzz/input.h"
@@ -36,7 +38,9 @@ void read_genotypes(const Path& path) {
   reader->scan([](const GenotypeSite&) { return true; }, [](const std::vector<Genotypes>&) { return [] {}; });
 }
 
-void as_text(std::string_view bytes) { rewrite(as_file(bytes), scratch_file("vcf"), VcfFormat::vcf); }
+void as_text(std::string_view bytes) {
+  rewrite(as_file(bytes), scratch_file("vcf"), VcfFormat::vcf);
+}
 
 void through_bcf(std::string_view bytes) {
   rewrite(as_file(bytes), scratch_file("bcf"), VcfFormat::uncompressed_bcf);
@@ -44,10 +48,27 @@ void through_bcf(std::string_view bytes) {
   read_genotypes(scratch_file("bcf"));
 }
 
-void genotypes(std::string_view bytes) { read_genotypes(as_file(bytes)); }
-void labels(std::string_view bytes) { read_labels(as_file(bytes), {}, Assembly::grch38); }
+void genotypes(std::string_view bytes) {
+  read_genotypes(as_file(bytes));
+}
+void labels(std::string_view bytes) {
+  read_labels(as_file(bytes), {}, Assembly::grch38);
+}
 
-constexpr std::array<Parser, 4> kParsers{as_text, through_bcf, genotypes, labels};
+void annotations(std::string_view bytes) {
+  for_each_annotated_allele(as_file(bytes), "METARNN", [](const AnnotatedAllele& allele) {
+    for (const AnnotatedAllele::Effect& effect : allele.effects)
+      require(!effect.score || (*effect.score >= 0 && *effect.score <= 1));
+  });
+}
+
+void consequences(std::string_view bytes) {
+  Provenance provenance;
+  Tally counts;
+  read_variant_calls(as_file(bytes), provenance, counts);
+}
+
+constexpr std::array kParsers{as_text, through_bcf, genotypes, labels, annotations, consequences};
 
 }  // namespace
 }  // namespace metarnn::fuzz
