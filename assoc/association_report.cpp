@@ -185,9 +185,8 @@ std::string association_report(AssociationTable table, std::span<const GroupRow>
   report.headlines(headlines);
   report.paragraph(
       "The inflation factor is the median test statistic over the one expected by chance. Well above 1, it "
-      "points "
-      "to relatedness or ancestry that the null model lacks. It says little where most tests rest on a few "
-      "carriers.");
+      "points to relatedness or ancestry that the null model lacks. It says little where most tests rest on "
+      "a few carriers.");
   report.section("Manhattan plots");
   const GenomeAxis genome(table);
   for (const Test& test : table.tests) {

@@ -16,7 +16,8 @@ struct Fit {
   size_t sources = 0;   // the columns of those
   std::vector<std::string> lacking;
 
-  Fit(std::string file_name, const FeatureFile& file, const TableLayout& source) : name(std::move(file_name)) {
+  Fit(std::string file_name, const FeatureFile& file, const TableLayout& source)
+      : name(std::move(file_name)) {
     for (const Column& column : file.columns.features) {
       if (absent_sources({&column, 1}, source).empty()) {
         ++features;
@@ -34,7 +35,8 @@ struct Fit {
 
 FeatureFile load_feature_file(const Path& name) {
   const std::vector<Path> shipped = shipped_configs("features");
-  return read_feature_file(find_config(name, "features"), shipped.empty() ? Path() : shipped[0].parent_path());
+  return read_feature_file(find_config(name, "features"),
+                           shipped.empty() ? Path() : shipped[0].parent_path());
 }
 
 std::string advise_on_features(const Path& name, const TableLayout& source) {
@@ -48,7 +50,8 @@ std::string advise_on_features(const Path& name, const TableLayout& source) {
     return "No shipped feature file fits this source. List its own columns in one, as docs/features.md shows";
   }
   return fmt::format(
-      "No shipped feature file fits this source. To go without what it lacks, use a feature file of two lines:\n"
+      "No shipped feature file fits this source. To go without what it lacks, use a feature file of two "
+      "lines:\n"
       "  base: {}\n  drop: [{}]",
       best.name, join(best.lacking, ", "));
 }

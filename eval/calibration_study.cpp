@@ -30,9 +30,8 @@ void require_usable(const ScoreSource& source, const CalibrationOptions& options
   if (source.origin.column.uses_frequency && !options.allow_frequency) {
     reject(
         "{} uses allele frequency, which the ACMG rules count separately (BA1, BS1, PM2), so its PP3 and BP4 "
-        "would "
-        "count it twice. Calibrate a frequency-free model, such as one from configs/clinical.yaml, or give "
-        "--allow-frequency",
+        "would count it twice. Calibrate a frequency-free model, such as one from configs/clinical.yaml, or "
+        "give --allow-frequency",
         source.name);
   }
 }

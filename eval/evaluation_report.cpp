@@ -148,9 +148,9 @@ void add_comparisons(Report& report, const Evaluation& evaluation) {
   report.section("Other scores");
   report.paragraph(
       "Each row judges a column and the model on the same variants: those for which the column has a value. "
-      "The "
-      "lead is in AUC, with its 95% margin, and p is from DeLong's paired test (within genes, from paired "
-      "resamples). A published score may have been trained on some of these labels, which flatters it.");
+      "The lead is in AUC, with its 95% margin, and p is from DeLong's paired test (within genes, from "
+      "paired resamples). A published score may have been trained on some of these labels, which flatters "
+      "it.");
   for (const size_t column : columns) report.add(comparison_table(evaluation, column));
 }
 

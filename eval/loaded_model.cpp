@@ -32,8 +32,7 @@ BuiltDataset build_unseen(const Store& store, const LoadedModel& model, const La
   if (!seen.can_tell()) {
     reject(
         "{}: was trained on {} variants, and {} has only {} positions, so they cannot be left out. Use a "
-        "store "
-        "that has the model's assembly",
+        "store that has the model's assembly",
         model.name, name(model.model.assembly), store.name(), name(store.assembly()));
   }
   BuiltDataset built =
@@ -60,9 +59,8 @@ BuiltDataset build_unseen(const Store& store, const LoadedModel& model, const La
   if (unseen[0] == 0 || unseen[1] == 0) {
     reject(
         "{}: has {} pathogenic and {} benign variants that {} has not seen, and both classes are needed. It "
-        "was "
-        "trained or validated on {} of them, and {} more share their codons. Use newer labels, or train with "
-        "`holdout: 0.25`",
+        "was trained or validated on {} of them, and {} more share their codons. Use newer labels, or train "
+        "with `holdout: 0.25`",
         labels.labels.string(), with_commas(unseen[1]), with_commas(unseen[0]), model.name,
         with_commas(trained), with_commas(in_codons));
   }

@@ -26,8 +26,7 @@ void check_naming(const Model& model, const PooledCalls& calls) {
                            [&](const std::string& contig) { return known.contains(contig); })) {
     reject(
         "{}: has none of the model's contigs: it has {}, and the model {}. If the reference is the same, "
-        "rename "
-        "them with bcftools annotate --rename-chrs",
+        "rename them with bcftools annotate --rename-chrs",
         calls.file, quote(calls.contigs.front()), quote(model.contigs.front()));
   }
 }

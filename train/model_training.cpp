@@ -70,8 +70,7 @@ Engine open_engine(std::string_view device) {
   if (!gpus.problem.empty()) {
     reject(
         "--device {}: LibTorch's CUDA libraries cannot be loaded ({}). On a machine with a GPU, "
-        "scripts/setup "
-        "installs them; otherwise use --device cpu",
+        "scripts/setup installs them; otherwise use --device cpu",
         device, gpus.problem);
   }
   if (*gpu >= gpus.count) reject("--device {}: LibTorch finds {} GPUs. Use --device cpu", device, gpus.count);

@@ -43,7 +43,8 @@ std::vector<LoadedBlock> load_blocks(const Store& store) {
 
 // Decoding, imputing, standardising and the network, and with `plans` the planning of windows too. Reading a
 // block into the lane is not timed, as building windows is not for the peers.
-void time_blocks(benchmark::State& state, const Scorer& scorer, const std::vector<LoadedBlock>& blocks, bool plans) {
+void time_blocks(benchmark::State& state, const Scorer& scorer, const std::vector<LoadedBlock>& blocks,
+                 bool plans) {
   const std::unique_ptr<Scorer::Lane> lane = scorer.open_lane();
   Planner planner;
   int64_t variants = 0;

@@ -5,9 +5,9 @@
 namespace metarnn::cli {
 
 void add_add(Command& program) {
-  Command command =
-      program.add("add", "Copy a store with your own columns joined to it",
-                  "metarnn add --store store.h5 --from constraint.tsv --features constraint.yaml -o store2.h5");
+  Command command = program.add(
+      "add", "Copy a store with your own columns joined to it",
+      "metarnn add --store store.h5 --from constraint.tsv --features constraint.yaml -o store2.h5");
   struct Options {
     Path features;
     std::string key;

@@ -116,16 +116,21 @@ void check_assembly(const Store& store, const VariantList& list, Assembly assemb
   if (!store.lift().empty()) {
     const int64_t there = matches_elsewhere(store, list.labels, found, other);
     if (there >= RefCheck::kLeastEvidence && there * RefCheck::kToleratedOneIn > here.agreeing) {
-      reject("{}: was read as {}, where {} of its variants match the store, but about {} others match on {}. {}",
-             list.name, name(assembly), with_commas(here.agreeing), with_commas(there), name(other), advice);
+      reject(
+          "{}: was read as {}, where {} of its variants match the store, but about {} others match on {}. {}",
+          list.name, name(assembly), with_commas(here.agreeing), with_commas(there), name(other), advice);
     }
-  } else if (!list.assembly && std::ssize(found) >= kLongList && here.agreeing * kSmallJoinOneIn < std::ssize(found)) {
+  } else if (!list.assembly && std::ssize(found) >= kLongList &&
+             here.agreeing * kSmallJoinOneIn < std::ssize(found)) {
     // The few that match may lie where the two assemblies happen to agree.
-    reject("{}: only {} of its {} variants are at the store's positions, and it does not name its assembly. If it "
-           "is on {}, as the store is, say so with --assembly or a column named assembly",
-           list.name, with_commas(here.agreeing), with_commas(found.size()), name(assembly));
+    reject(
+        "{}: only {} of its {} variants are at the store's positions, and it does not name its assembly. If "
+        "it "
+        "is on {}, as the store is, say so with --assembly or a column named assembly",
+        list.name, with_commas(here.agreeing), with_commas(found.size()), name(assembly));
   }
-  if (here.show_wrong_assembly()) reject("{}: read as {}, {}. {}", list.name, name(assembly), here.describe(), advice);
+  if (here.show_wrong_assembly())
+    reject("{}: read as {}, {}. {}", list.name, name(assembly), here.describe(), advice);
 }
 
 // In their standard spellings. The other indels are counted in `list`, by their effect.

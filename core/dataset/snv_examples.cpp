@@ -49,7 +49,9 @@ class SnvExamples : public ExampleSource {
   const Placement& placement_of(Reading reading) const {
     return block_.placements_of(block_.rows[reading.row])[reading.placement];
   }
-  const Transcript& transcript_of(Reading reading) const { return transcripts_[placement_of(reading).transcript]; }
+  const Transcript& transcript_of(Reading reading) const {
+    return transcripts_[placement_of(reading).transcript];
+  }
   uint32_t entry_of(Reading reading) const { return plan_->answers.at(reading.row, reading.placement); }
   std::span<const Code> codes_of(uint32_t row) const {
     const size_t width = store_.columns().features.size();
@@ -66,7 +68,8 @@ class SnvExamples : public ExampleSource {
         readings.push_back({static_cast<uint32_t>(&row - block_.rows.data()), placement});
       }
     }
-    std::ranges::stable_sort(readings, [&](Reading a, Reading b) { return ranks_before(transcript_of(a), transcript_of(b)); });
+    std::ranges::stable_sort(
+        readings, [&](Reading a, Reading b) { return ranks_before(transcript_of(a), transcript_of(b)); });
     return readings;
   }
 
@@ -81,7 +84,8 @@ class SnvExamples : public ExampleSource {
   }
 
   bool are_alike(Reading a, Reading b) const {
-    return entry_of(a) == entry_of(b) && std::ranges::all_of(comparisons_, [&](const PerTranscript<Code>& codes) {
+    return entry_of(a) == entry_of(b) &&
+           std::ranges::all_of(comparisons_, [&](const PerTranscript<Code>& codes) {
              return codes.at(a.row, a.placement) == codes.at(b.row, b.placement);
            });
   }
@@ -100,7 +104,8 @@ class SnvExamples : public ExampleSource {
       if (column.is_frequency) frequency = std::fmax(frequency, value);
       return value;
     };
-    for (size_t i = 0; i < dataset.columns.size(); ++i) note_frequency(dataset.columns[i], codes_of(reading.row)[i]);
+    for (size_t i = 0; i < dataset.columns.size(); ++i)
+      note_frequency(dataset.columns[i], codes_of(reading.row)[i]);
     for (size_t i = 0; i < comparisons_.size(); ++i) {
       dataset.comparisons.push_back(
           note_frequency(dataset.comparison_columns[i], comparisons_[i].at(reading.row, reading.placement)));

@@ -15,7 +15,8 @@ Placement placement_of(const SourceTranscript& source, uint32_t transcript, Posi
   return {transcript, source.place - direction * position.one_based(), direction};
 }
 
-uint16_t intern_set(std::span<const Placement> set, Block& block, std::unordered_map<std::string, uint16_t>& known) {
+uint16_t intern_set(std::span<const Placement> set, Block& block,
+                    std::unordered_map<std::string, uint16_t>& known) {
   const size_t next = block.set_start.size() - 1;
   const auto [found, is_new] =
       known.try_emplace(std::string(reinterpret_cast<const char*>(set.data()), set.size_bytes()), next);
@@ -40,17 +41,20 @@ BlockBuilder::BlockBuilder(Contig contig, size_t features, size_t comparisons)
 
 uint32_t BlockBuilder::transcript_for(const SourceTranscript& source, Position position) {
   const auto next = static_cast<uint32_t>(transcripts_.size());
-  uint32_t& index = transcript_by_name_.try_emplace(fmt::format("{}\t{}", source.id, source.gene), next).first->second;
+  uint32_t& index =
+      transcript_by_name_.try_emplace(fmt::format("{}\t{}", source.id, source.gene), next).first->second;
   if (index != next && source.place != kNoPlace && progressions_[index].place != kNoPlace) {
     const Progression& last = progressions_[index];
     const int32_t advance = (source.place - last.place) * static_cast<int>(source.strand);
-    if (source.strand != transcripts_[index].strand || (position == last.position ? advance != 0 : advance <= 0)) {
+    if (source.strand != transcripts_[index].strand ||
+        (position == last.position ? advance != 0 : advance <= 0)) {
       index = next;
       ++broken_transcripts_;
     }
   }
   if (index == next) {
-    transcripts_.push_back({std::string(source.id), std::string(source.gene), source.rank, source.strand, position});
+    transcripts_.push_back(
+        {std::string(source.id), std::string(source.gene), source.rank, source.strand, position});
     progressions_.emplace_back();
   }
   if (source.place != kNoPlace) transcripts_[index].strand = source.strand;
@@ -72,10 +76,12 @@ bool BlockBuilder::continues_last_set(const SourceRow& row) const {
 }
 
 void BlockBuilder::find_set(const SourceRow& row) {
-  if (row.transcripts.size() > kMostTranscriptsInRow) reject("has more than the limit of {} transcripts", kMostTranscriptsInRow);
+  if (row.transcripts.size() > kMostTranscriptsInRow)
+    reject("has more than the limit of {} transcripts", kMostTranscriptsInRow);
   std::vector<uint32_t> indexes;
   indexes.reserve(row.transcripts.size());
-  for (const SourceTranscript& source : row.transcripts) indexes.push_back(transcript_for(source, row.locus.position));
+  for (const SourceTranscript& source : row.transcripts)
+    indexes.push_back(transcript_for(source, row.locus.position));
   source_index_.resize(indexes.size());
   std::iota(source_index_.begin(), source_index_.end(), 0U);
   std::stable_sort(source_index_.begin(), source_index_.end(), [&](uint32_t a, uint32_t b) {
@@ -84,7 +90,8 @@ void BlockBuilder::find_set(const SourceRow& row) {
     return ranks_before(first, second) || (!ranks_before(second, first) && indexes[a] < indexes[b]);
   });
   const auto same_transcript = [&](uint32_t a, uint32_t b) { return indexes[a] == indexes[b]; };
-  source_index_.erase(std::unique(source_index_.begin(), source_index_.end(), same_transcript), source_index_.end());
+  source_index_.erase(std::unique(source_index_.begin(), source_index_.end(), same_transcript),
+                      source_index_.end());
 
   std::vector<Placement> set;
   for (const uint32_t i : source_index_) {
@@ -103,8 +110,10 @@ bool BlockBuilder::add(const SourceRow& row) {
   std::vector<Row>& rows = open_.block.rows;
   size_t at_position = 0;
   for (auto earlier = rows.rbegin(); earlier != rows.rend() && earlier->position == position; ++earlier) {
-    if (earlier->alt == row.alt && earlier->ref == row.ref && earlier->placement_set == last_set_) return false;
-    if (++at_position == kMostRowsAtPosition) reject("one position has more than the limit of {} rows", at_position);
+    if (earlier->alt == row.alt && earlier->ref == row.ref && earlier->placement_set == last_set_)
+      return false;
+    if (++at_position == kMostRowsAtPosition)
+      reject("one position has more than the limit of {} rows", at_position);
   }
 
   const std::span<const Placement> set = open_.block.placement_set(last_set_);
@@ -114,12 +123,13 @@ bool BlockBuilder::add(const SourceRow& row) {
     progressions_[placement.transcript].position = position;
     progressions_[placement.transcript].place = placement.place(position);
   }
-  rows.push_back({position, last_set_, row.ref, row.alt, row.aaref, row.aaalt, row.transcripts[source_index_[0]].codon,
-                  row.consequence});
+  rows.push_back({position, last_set_, row.ref, row.alt, row.aaref, row.aaalt,
+                  row.transcripts[source_index_[0]].codon, row.consequence});
   open_.features.insert(open_.features.end(), row.features.begin(), row.features.end());
   open_.comparison_start.push_back(static_cast<uint32_t>(open_.comparisons.size()));
   for (size_t column = 0; column < comparisons_; ++column) {
-    for (const uint32_t i : source_index_) open_.comparisons.push_back(row.comparisons[column * row.transcripts.size() + i]);
+    for (const uint32_t i : source_index_)
+      open_.comparisons.push_back(row.comparisons[column * row.transcripts.size() + i]);
   }
   return true;
 }
@@ -127,7 +137,8 @@ bool BlockBuilder::add(const SourceRow& row) {
 void BlockBuilder::sort_alleles() {
   std::vector<Row>& rows = open_.block.rows;
   for (size_t i = 1; i < rows.size(); ++i) {
-    for (size_t j = i; j > 0 && rows[j - 1].position == rows[j].position && rows[j - 1].alt > rows[j].alt; --j) {
+    for (size_t j = i; j > 0 && rows[j - 1].position == rows[j].position && rows[j - 1].alt > rows[j].alt;
+         --j) {
       std::swap(rows[j - 1], rows[j]);
       std::swap(open_.comparison_start[j - 1], open_.comparison_start[j]);
       Code* features = &open_.features[j * features_];
@@ -154,7 +165,8 @@ void BlockBuilder::exchange_flanks() {
       const Row& row = block.rows[r];
       if (row.consequence != Consequence::missense) continue;
       for (size_t p = block.set_start[row.placement_set]; p < block.set_start[row.placement_set + 1]; ++p) {
-        if (block.placements[p].direction != 0) visit(r, *reach_of[p], codon_along_genome(block.placements[p], row.position));
+        if (block.placements[p].direction != 0)
+          visit(r, *reach_of[p], codon_along_genome(block.placements[p], row.position));
       }
     }
   };
@@ -169,7 +181,8 @@ void BlockBuilder::exchange_flanks() {
       const std::span<const Placement> set = block.placements_of(block.rows[r]);
       const Code* features = &open_.features[r * features_];
       edge = {0, order,
-              std::make_shared<EdgeRow>(EdgeRow{block.rows[r], {set.begin(), set.end()}, {features, features + features_}})};
+              std::make_shared<EdgeRow>(
+                  EdgeRow{block.rows[r], {set.begin(), set.end()}, {features, features + features_}})};
     }
     reach.edges.push_back({codon, edge.order, edge.row});
   });

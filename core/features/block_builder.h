@@ -1,6 +1,6 @@
-// Turns one chromosome's rows into blocks: registers its transcripts, run-encodes them, and finds each block's
-// flanks. A flank can lie many blocks away, past the genes nested in an intron, so flanks are complete only
-// when the chromosome ends.
+// Turns one chromosome's rows into blocks: registers its transcripts, run-encodes them, and finds each
+// block's flanks. A flank can lie many blocks away, past the genes nested in an intron, so flanks are
+// complete only when the chromosome ends.
 #pragma once
 
 #include <map>
@@ -26,8 +26,8 @@ struct FilledBlock {
 
 // What completes a block.
 struct BlockFlanks {
-  // The flank rows alone, of which `own_begin` come before the block's own. Its placement sets are the block's,
-  // and then those that only flank rows have.
+  // The flank rows alone, of which `own_begin` come before the block's own. Its placement sets are the
+  // block's, and then those that only flank rows have.
   Block block;
   std::vector<Code> features;
 };

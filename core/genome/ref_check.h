@@ -8,7 +8,8 @@
 
 namespace metarnn {
 
-// On the wrong assembly a variant lands on a row only by chance, and then has another REF three times in four.
+// On the wrong assembly a variant lands on a row only by chance, and then has another REF three times in
+// four.
 struct RefCheck {
   static constexpr int64_t kLeastEvidence = 3;
   static constexpr int64_t kToleratedOneIn = 5;
@@ -20,7 +21,8 @@ struct RefCheck {
     return differing >= kLeastEvidence && differing * kToleratedOneIn > agreeing + differing;
   }
   std::string describe() const {
-    return "REF is not the store's in " + with_commas(differing) + " of " + with_commas(agreeing + differing) +
+    return "REF is not the store's in " + with_commas(differing) + " of " +
+           with_commas(agreeing + differing) +
            " cases. Positions must count from 1, and alleles be on the forward strand";
   }
 };

@@ -20,8 +20,9 @@ std::vector<Column> joined(std::vector<Column> first, std::span<const Column> se
 std::vector<Column> extended(const Store& store, std::vector<Column> columns, std::span<const Column> added) {
   for (const Column& column : added) {
     if (find_column(columns, column.name)) {
-      reject("{}: already has a column named {}. Give the new one another 'name', and its heading as 'columns'",
-             store.name(), quote(column.name));
+      reject(
+          "{}: already has a column named {}. Give the new one another 'name', and its heading as 'columns'",
+          store.name(), quote(column.name));
     }
   }
   if (columns.size() + added.size() > kMostColumns) {
@@ -34,15 +35,18 @@ std::vector<Column> extended(const Store& store, std::vector<Column> columns, st
 Assembly assembly_of(const KeyedTable& table, const AddRequest& request, const Store& store) {
   if (table.key() == JoinKey::gene) return store.assembly();
   std::optional<Assembly> assembly;
-  for (const std::optional<Assembly>& stated : {request.assembly, request.features.assembly, table.assembly()}) {
+  for (const std::optional<Assembly>& stated :
+       {request.assembly, request.features.assembly, table.assembly()}) {
     if (stated && assembly && stated != assembly) {
       reject("{}: its header, the feature file and --assembly do not agree on its assembly", table.name());
     }
     if (stated) assembly = stated;
   }
   if (!assembly) {
-    reject("{}: its header does not show which assembly the positions are on. Give --assembly GRCh38 or "
-           "--assembly GRCh37", table.name());
+    reject(
+        "{}: its header does not show which assembly the positions are on. Give --assembly GRCh38 or "
+        "--assembly GRCh37",
+        table.name());
   }
   if (assembly != store.assembly() && store.lift().empty()) {
     reject("{}: is on {}, but {} has positions on {} only", table.name(), name(*assembly), store.name(),
@@ -109,7 +113,8 @@ class ColumnAdder {
 
     transcripts_.clear();
     entries_.clear();
-    const std::optional<size_t> own_entry = entry_at(row, assembly_ == store_.assembly() ? LiftedLocus{locus} : other);
+    const std::optional<size_t> own_entry =
+        entry_at(row, assembly_ == store_.assembly() ? LiftedLocus{locus} : other);
     for (const Placement& placement : work.block.placements_of(row)) {
       const Transcript& transcript = known_[placement.transcript];
       transcripts_.push_back({transcript.id, transcript.gene, transcript.rank, transcript.strand,
@@ -125,8 +130,8 @@ class ColumnAdder {
       for (size_t i = 0; i < transcripts_.size(); ++i) comparisons_.push_back(codes.at(index, i));
     }
     append_new_codes(row.consequence == Consequence::missense);
-    writer_.add({locus, other ? std::optional(other->locus) : std::nullopt, row.ref, row.alt, row.aaref, row.aaalt,
-                 row.consequence, transcripts_, features_, comparisons_});
+    writer_.add({locus, other ? std::optional(other->locus) : std::nullopt, row.ref, row.alt, row.aaref,
+                 row.aaalt, row.consequence, transcripts_, features_, comparisons_});
   }
 
   void start_contig(Contig contig) {
@@ -142,7 +147,8 @@ class ColumnAdder {
     const std::optional<size_t> entry = table_.find(place->locus, ref, on_strand(row.alt, place->strand));
     if (table_.key() == JoinKey::allele && checked_ != place->locus) {
       checked_ = place->locus;
-      if (const auto theirs = entry ? ref : table_.ref_at(place->locus)) ++(theirs == ref ? refs_.agreeing : refs_.differing);
+      if (const auto theirs = entry ? ref : table_.ref_at(place->locus))
+        ++(theirs == ref ? refs_.agreeing : refs_.differing);
     }
     return entry;
   }
@@ -167,7 +173,8 @@ class ColumnAdder {
   Tally coverage() const {
     const auto unused = static_cast<size_t>(std::count(used_.begin(), used_.end(), false));
     if (refs_.show_wrong_assembly()) {
-      reject("{}: {}. Check its assembly, which was taken to be {}", table_.name(), refs_.describe(), name(assembly_));
+      reject("{}: {}. Check its assembly, which was taken to be {}", table_.name(), refs_.describe(),
+             name(assembly_));
     }
     if (unused == used_.size()) {
       reject("{}: none of its rows matches {}. Check {}", table_.name(), store_.name(),
@@ -178,7 +185,8 @@ class ColumnAdder {
     Tally counts;
     counts.add("missense rows", missense);
     for (size_t i = 0; i < added_.size(); ++i) {
-      const double share = static_cast<double>(covered_[i]) / static_cast<double>(std::max<uint64_t>(missense, 1));
+      const double share =
+          static_cast<double>(covered_[i]) / static_cast<double>(std::max<uint64_t>(missense, 1));
       counts.add(fmt::format("with the {} {} ({:.1f}%)", i < new_.features.size() ? "feature" : "comparison",
                              added_[i].name, 100 * share),
                  covered_[i]);
@@ -212,6 +220,8 @@ class ColumnAdder {
 
 }  // namespace
 
-Tally add_columns(const AddRequest& request) { return ColumnAdder(request).run(request.command); }
+Tally add_columns(const AddRequest& request) {
+  return ColumnAdder(request).run(request.command);
+}
 
 }  // namespace metarnn

@@ -76,8 +76,7 @@ void TextToBcf::write(std::string_view lines) {
     if (record_->errcode != 0 && !waiting_) {
       reject(
           "{}: the record {} has a contig or tag that the header does not declare, which BCF on a pipe "
-          "cannot "
-          "hold. Write to a file, or write VCF",
+          "cannot hold. Write to a file, or write VCF",
           input_name_, quote(line));
     }
     append_bcf_record(*record_, bytes);

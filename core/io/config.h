@@ -59,7 +59,8 @@ class Config {
   enum class Kind : uint8_t { null, scalar, list, map };
 
   // With a `path`, the text is the value of that key in an assignment, and messages give no line.
-  static Config parse_at(std::string_view yaml, const std::string& origin, const std::optional<std::string>& path);
+  static Config parse_at(std::string_view yaml, const std::string& origin,
+                         const std::optional<std::string>& path);
 
   Kind kind_ = Kind::null;
   std::string key_;

@@ -13,7 +13,8 @@
 
 namespace metarnn {
 
-// Builds a tree of bounded size from yaml-cpp's events, so that a limit stops the parser as soon as it is passed.
+// Builds a tree of bounded size from yaml-cpp's events, so that a limit stops the parser as soon as it is
+// passed.
 class ConfigBuilder : private YAML::EventHandler {
  public:
   ConfigBuilder(std::string origin, bool has_lines) : origin_(std::move(origin)), has_lines_(has_lines) {}
@@ -59,13 +60,15 @@ class ConfigBuilder : private YAML::EventHandler {
 
   void check_size(size_t values) const {
     if (values > kMostYamlValues || bytes_ > 16 * kLargestYaml) {
-      reject("{}: is past the limit of {} values, with its aliases expanded", origin_, with_commas(kMostYamlValues));
+      reject("{}: is past the limit of {} values, with its aliases expanded", origin_,
+             with_commas(kMostYamlValues));
     }
   }
 
   // The next value, with the key, path and place that it has in what is open.
   Config begin(Config::Kind kind, const std::string& where, const std::string& text = "") {
-    if (open_.size() > kDeepestYaml) reject("{}: nests deeper than the limit of {} levels", where, kDeepestYaml);
+    if (open_.size() > kDeepestYaml)
+      reject("{}: nests deeper than the limit of {} levels", where, kDeepestYaml);
     Config config;
     config.kind_ = kind;
     config.text_ = text;
@@ -88,7 +91,8 @@ class ConfigBuilder : private YAML::EventHandler {
     }
     if (open_.empty()) {
       if (config.is_null()) return;
-      if (!root_.is_null()) reject("{}: holds several YAML documents. Remove the '---' between them", origin_);
+      if (!root_.is_null())
+        reject("{}: holds several YAML documents. Remove the '---' between them", origin_);
       root_ = std::move(config);
       return;
     }
@@ -99,7 +103,8 @@ class ConfigBuilder : private YAML::EventHandler {
       return;
     }
     if (config.kind_ != Config::Kind::scalar) reject("{}: a key must be a word", config.place_);
-    if (!parent.keys.insert(config.text_).second) reject("{}: {} is given twice", config.place_, quote(config.text_));
+    if (!parent.keys.insert(config.text_).second)
+      reject("{}: {} is given twice", config.place_, quote(config.text_));
     parent.key = std::move(config);
   }
 
@@ -129,7 +134,8 @@ class ConfigBuilder : private YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     finish(begin(Config::Kind::null, place(mark)), anchor);
   }
-  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, const std::string& text) override {
+  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                const std::string& text) override {
     finish(begin(Config::Kind::scalar, place(mark), text), anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -158,7 +164,8 @@ class ConfigBuilder : private YAML::EventHandler {
   size_t bytes_ = 0;
 };
 
-Config Config::parse_at(std::string_view yaml, const std::string& origin, const std::optional<std::string>& path) {
+Config Config::parse_at(std::string_view yaml, const std::string& origin,
+                        const std::optional<std::string>& path) {
   return ConfigBuilder(origin, !path).parse(yaml, path.value_or(""));
 }
 

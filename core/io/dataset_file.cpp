@@ -86,7 +86,8 @@ Dataset read_dataset(const Hdf5Reader& file) {
   dataset.allele_start = file.read<uint32_t>("allele_start", count * rows + 1);
   file.check(dataset.allele_start.front() == 0 && std::ranges::is_sorted(dataset.allele_start),
              "allele_start is out of order");
-  dataset.allele_codes = file.read<Code>("allele_codes", dataset.allele_start.back() * dataset.columns.size());
+  dataset.allele_codes =
+      file.read<Code>("allele_codes", dataset.allele_start.back() * dataset.columns.size());
   return dataset;
 }
 

@@ -107,7 +107,8 @@ Path find_base(const Config& base, const Path& path, const Path& shipped_folder)
       if (is_regular_file(file, ignored) && !equivalent(file, path, ignored)) return file;
     }
   }
-  base.reject(fmt::format("is {}, which is neither a file beside this one nor a shipped feature file", quote(name)));
+  base.reject(
+      fmt::format("is {}, which is neither a file beside this one nor a shipped feature file", quote(name)));
 }
 
 FeatureFile read_with_bases(const Path& path, const Path& shipped_folder, int depth) {
@@ -115,7 +116,8 @@ FeatureFile read_with_bases(const Path& path, const Path& shipped_folder, int de
   config.allow_only({"base", "drop", "assembly", "features", "comparisons"});
   FeatureFile file;
   if (const Config* base = config.find("base")) {
-    if (depth == kMostBases) base->reject(fmt::format("leads through more than the limit of {} files", kMostBases));
+    if (depth == kMostBases)
+      base->reject(fmt::format("leads through more than the limit of {} files", kMostBases));
     file = read_with_bases(find_base(*base, path, shipped_folder), shipped_folder, depth + 1);
   }
   file.name = path.string();

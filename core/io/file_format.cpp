@@ -51,8 +51,7 @@ int require_format(const Hdf5Reader& file, FileFormat format) {
   if (*version > format.version) {
     reject(
         "{}: is a {} of format version {}, and metarnn {} reads up to version {}. Upgrade to the metarnn "
-        "that "
-        "wrote it ({}) or a later one",
+        "that wrote it ({}) or a later one",
         file.name(), attribute_of(format), *version, program_version(), format.version,
         file.attribute("program_version").value_or("unknown"));
   }

@@ -30,7 +30,9 @@ constexpr std::array<RecordField, 6> kLiftFields{{
 
 }  // namespace
 
-std::string contig_group(Contig contig) { return "/chr" + std::string(name(contig)) + "/"; }
+std::string contig_group(Contig contig) {
+  return "/chr" + std::string(name(contig)) + "/";
+}
 
 void write_transcripts(Hdf5Writer& file, Contig contig, std::span<const Transcript> transcripts) {
   std::vector<std::string> ids;
@@ -39,7 +41,8 @@ void write_transcripts(Hdf5Writer& file, Contig contig, std::span<const Transcri
   for (const Transcript& transcript : transcripts) {
     ids.push_back(transcript.id);
     genes.push_back(transcript.gene);
-    records.push_back({transcript.first, transcript.last, transcript.rank, static_cast<int16_t>(transcript.strand)});
+    records.push_back(
+        {transcript.first, transcript.last, transcript.rank, static_cast<int16_t>(transcript.strand)});
   }
   file.write_strings(contig_group(contig) + "transcript_id", ids);
   file.write_strings(contig_group(contig) + "transcript_gene", genes);
@@ -50,7 +53,8 @@ std::vector<Transcript> read_transcripts(const Hdf5Reader& file, Contig contig) 
   std::vector<std::string> ids = file.read_strings(contig_group(contig) + "transcript_id");
   std::vector<std::string> genes = file.read_strings(contig_group(contig) + "transcript_gene");
   const auto records = file.read_records<TranscriptRecord>(contig_group(contig) + "transcripts");
-  file.check(ids.size() == records.size() && genes.size() == records.size(), "its transcript lists differ in length");
+  file.check(ids.size() == records.size() && genes.size() == records.size(),
+             "its transcript lists differ in length");
   std::vector<Transcript> transcripts;
   transcripts.reserve(records.size());
   for (size_t i = 0; i < records.size(); ++i) {
@@ -62,7 +66,9 @@ std::vector<Transcript> read_transcripts(const Hdf5Reader& file, Contig contig) 
   return transcripts;
 }
 
-void write_lift(Hdf5Writer& file, const Lift& lift) { file.write_records("/lift", lift.segments(), kLiftFields); }
+void write_lift(Hdf5Writer& file, const Lift& lift) {
+  file.write_records("/lift", lift.segments(), kLiftFields);
+}
 
 Lift read_lift(const Hdf5Reader& file) {
   auto segments = file.read_records<LiftSegment>("/lift");

@@ -20,7 +20,11 @@ std::vector<Transcript> read_transcripts(const Hdf5Reader& file, Contig contig);
 void write_lift(Hdf5Writer& file, const Lift& lift);
 Lift read_lift(const Hdf5Reader& file);
 
-constexpr bool is_valid(Contig contig) { return contig >= contig_number(1) && contig <= Contig::mt; }
-constexpr bool is_valid(Position position) { return position >= Position(1) && position <= kLastPosition; }
+constexpr bool is_valid(Contig contig) {
+  return contig >= contig_number(1) && contig <= Contig::mt;
+}
+constexpr bool is_valid(Position position) {
+  return position >= Position(1) && position <= kLastPosition;
+}
 
 }  // namespace metarnn

@@ -22,8 +22,8 @@ std::optional<uint32_t> stored_checksum(hid_t array) {
   return checksum;
 }
 
-// Whether an array's values are in this file, in pieces of a size that the library may safely unpack. HDF5 lets a
-// file take them from any other file that its reader can open.
+// Whether an array's values are in this file, in pieces of a size that the library may safely unpack. HDF5
+// lets a file take them from any other file that its reader can open.
 bool is_self_contained(hid_t array, double most_bytes) {
   const Id creation(H5Dget_create_plist(array));
   const H5D_layout_t layout = H5Pget_layout(*creation);
@@ -31,7 +31,8 @@ bool is_self_contained(hid_t array, double most_bytes) {
   if (layout != H5D_CHUNKED) return true;
   std::array<hsize_t, H5S_MAX_RANK> chunk{};
   auto bytes = static_cast<double>(H5Tget_size(*Id(H5Dget_type(array))));
-  for (int i = H5Pget_chunk(*creation, H5S_MAX_RANK, chunk.data()); i > 0; --i) bytes *= static_cast<double>(chunk[i - 1]);
+  for (int i = H5Pget_chunk(*creation, H5S_MAX_RANK, chunk.data()); i > 0; --i)
+    bytes *= static_cast<double>(chunk[i - 1]);
   return bytes <= most_bytes;
 }
 
@@ -39,7 +40,9 @@ bool is_self_contained(hid_t array, double most_bytes) {
 hid_t no_links_to_other_files() {
   static const hid_t kProperties = [] {
     const hid_t properties = H5Pcreate(H5P_DATASET_ACCESS);
-    const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void*) { return -1; };
+    const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void*) {
+      return -1;
+    };
     H5Pset_elink_cb(properties, refuse, nullptr);
     return properties;
   }();
@@ -126,8 +129,8 @@ int64_t Hdf5Reader::open_array(const std::string& name) const {
   const Id array(H5Dopen2(file_, name.c_str(), no_links_to_other_files()));
   check(array.valid(), name + " is absent or unreadable");
   if (!is_self_contained(*array, most_bytes())) {
-    reject("{}: {} lies in another file, or in chunks past the limit of {:.0f} times the file's size", this->name(),
-           name, kMostExpansion);
+    reject("{}: {} lies in another file, or in chunks past the limit of {:.0f} times the file's size",
+           this->name(), name, kMostExpansion);
   }
   H5Iinc_ref(*array);
   return *array;

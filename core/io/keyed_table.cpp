@@ -14,7 +14,8 @@ namespace {
 constexpr int kAlleleBits = 4;
 
 uint64_t key_of(Locus locus, Base ref = {}, Base alt = {}) {
-  const uint64_t place = uint64_t{index(locus.contig)} << 32 | static_cast<uint32_t>(locus.position.one_based());
+  const uint64_t place =
+      uint64_t{index(locus.contig)} << 32 | static_cast<uint32_t>(locus.position.one_based());
   return place << kAlleleBits | static_cast<uint64_t>(ref) << 2 | static_cast<uint64_t>(alt);
 }
 
@@ -40,15 +41,19 @@ KeyedTable::KeyedTable(const Path& path, std::vector<Column> columns, std::optio
     const std::optional<uint64_t> row_key = read_key(table, key_columns);
     if (!row_key) continue;
     entries_.push_back({*row_key, entries_.size()});
-    for (const ColumnCells& column : cells) codes_.push_back(column.encode(table.cells(), table.lines().line_number()));
+    for (const ColumnCells& column : cells)
+      codes_.push_back(column.encode(table.cells(), table.lines().line_number()));
   }
   checksum_ = table.lines().bytes().checksum();
   const size_t rows = entries();
   merge_repeats();
   // The table may have a finer key under a heading that we do not know.
   if (!key && key_ != JoinKey::allele && entries() < rows) {
-    reject("{0}: has several rows for one {1}. To join by allele, name its columns chr, pos, ref and alt. To take "
-           "the most damaging row of each {1}, give --by {1}", name_, key_ == JoinKey::gene ? "gene" : "position");
+    reject(
+        "{0}: has several rows for one {1}. To join by allele, name its columns chr, pos, ref and alt. To "
+        "take "
+        "the most damaging row of each {1}, give --by {1}",
+        name_, key_ == JoinKey::gene ? "gene" : "position");
   }
 }
 
@@ -72,8 +77,10 @@ KeyedTable::KeyColumns KeyedTable::find_key_columns(const TableLayout& layout, s
     columns.ref = require_ref_column(layout);
     columns.alt = require_alt_column(layout);
   } else if (equals_ignoring_case(layout.header()[columns.locus.position], "start")) {
-    reject("{}: 'start' may count from 0 or from 1, and there is no REF to tell by. Give 1-based positions in a "
-           "column named pos, or join --by gene", name_);
+    reject(
+        "{}: 'start' may count from 0 or from 1, and there is no REF to tell by. Give 1-based positions in a "
+        "column named pos, or join --by gene",
+        name_);
   }
   return columns;
 }

@@ -38,7 +38,8 @@ Network read_network(const Hdf5Reader& file, const std::string& group, const Sha
   for_each_array(network, [&](const std::string& name, std::vector<float>& values, size_t rows) {
     file.check(file.dimensions(group + name) == dimensions_of(name, values.size(), rows),
                group + name + " does not fit the model's shape");
-    // Located arrays must have a checksum: weights replaced by another program would keep the model's identity.
+    // Located arrays must have a checksum: weights replaced by another program would keep the model's
+    // identity.
     file.read(file.locate(group + name), std::as_writable_bytes(std::span(values)), group + name);
     file.check(all_finite(values), group + name + " holds a weight that is not finite");
   });

@@ -35,8 +35,7 @@ void require_suited(const Store& store, const Model& model, const std::string& m
   if (learnt_from_context(model) && lacks_codons(store)) {
     reject(
         "{} reads the codons around a variant, and {} has none. Ingest a source with the columns aapos, "
-        "codonpos, "
-        "refcodon and cds_strand, or train with `--set context=false`",
+        "codonpos, refcodon and cds_strand, or train with `--set context=false`",
         model_name, store.name());
   }
 }

@@ -42,8 +42,11 @@ class ScoreTable::State {
       loaded.file_offset = extent.offset;
       loaded.pages = file.read_records<PageSummary>(contig_group(contig) + "index");
       uint64_t end = 0;
-      const auto follows = [&](const PageSummary& page) { return page.offset == std::exchange(end, end + page.size); };
-      file.check(std::ranges::all_of(loaded.pages, follows) && end == extent.size, loaded.name + " does not match its index");
+      const auto follows = [&](const PageSummary& page) {
+        return page.offset == std::exchange(end, end + page.size);
+      };
+      file.check(std::ranges::all_of(loaded.pages, follows) && end == extent.size,
+                 loaded.name + " does not match its index");
       return loaded;
     });
   }

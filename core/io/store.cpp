@@ -71,25 +71,29 @@ class Store::State {
     lift = read_lift(file);
     blocks = file.read_records<BlockSummary>("/blocks");
     for (const BlockSummary& block : blocks) {
-      file.check(is_valid(block.contig) && block.own_rows > 0 && block.own_rows <= kBlockRows + kMostRowsAtPosition,
-                 "/blocks is not a list of blocks");
+      file.check(
+          is_valid(block.contig) && block.own_rows > 0 && block.own_rows <= kBlockRows + kMostRowsAtPosition,
+          "/blocks is not a list of blocks");
     }
   }
 
   std::span<const Transcript> transcripts(Contig contig) const {
     return transcripts_.get(contig, [&] {
       const auto here = [&](const BlockSummary& block) { return block.contig == contig; };
-      return std::any_of(blocks.begin(), blocks.end(), here) ? read_transcripts(file, contig) : std::vector<Transcript>();
+      return std::any_of(blocks.begin(), blocks.end(), here) ? read_transcripts(file, contig)
+                                                             : std::vector<Transcript>();
     });
   }
 
   std::pair<const Shared&, const Slice&> shared(const BlockSummary& block) const {
     const Shared& found = shared_.get(block.contig, [&] {
       const std::string group = contig_group(block.contig);
-      Shared loaded{file.read_records<Slice>(group + "slices"), file.read_records<Placement>(group + "placements"),
-                    file.read_records<uint32_t>(group + "set_start"), file.read_records<Row>(group + "flank_rows"),
-                    file.read_records<Code>(group + "flank_features")};
-      file.check(is_sound(loaded, columns.features.size(), transcripts(block.contig).size()), group + " is inconsistent");
+      Shared loaded{
+          file.read_records<Slice>(group + "slices"), file.read_records<Placement>(group + "placements"),
+          file.read_records<uint32_t>(group + "set_start"), file.read_records<Row>(group + "flank_rows"),
+          file.read_records<Code>(group + "flank_features")};
+      file.check(is_sound(loaded, columns.features.size(), transcripts(block.contig).size()),
+                 group + " is inconsistent");
       return loaded;
     });
     file.check(block.number < found.slices.size(), "/blocks lists a block that is absent");
@@ -98,14 +102,15 @@ class Store::State {
 
   // Fills `whole` with the flank before, then the array `name`, then the flank after.
   template <typename T>
-  void read_between_flanks(const std::string& name, const Slice& slice, const std::vector<T>& flanks, size_t width,
-                           std::span<T> whole) const {
+  void read_between_flanks(const std::string& name, const Slice& slice, const std::vector<T>& flanks,
+                           size_t width, std::span<T> whole) const {
     const auto own_flanks = std::span(flanks).subspan(slice.first_flank_row * width);
     const size_t before = slice.rows_before * width;
     const size_t after = slice.rows_after * width;
     std::copy_n(own_flanks.begin(), before, whole.begin());
     std::copy_n(own_flanks.subspan(before).begin(), after, whole.last(after).begin());
-    file.read(file.locate(name), std::as_writable_bytes(whole.subspan(before, whole.size() - before - after)), name);
+    file.read(file.locate(name), std::as_writable_bytes(whole.subspan(before, whole.size() - before - after)),
+              name);
   }
 
   Hdf5Reader file;
@@ -122,14 +127,30 @@ class Store::State {
 Store::Store(const Path& path) : state_(std::make_unique<State>(path)) {}
 Store::~Store() = default;
 
-const std::string& Store::name() const { return state_->file.name(); }
-const Provenance& Store::provenance() const { return state_->provenance; }
-std::string Store::checksum() const { return content_checksum(state_->file); }
-Assembly Store::assembly() const { return *state_->provenance.assembly; }
-const Lift& Store::lift() const { return state_->lift; }
-const StoreColumns& Store::columns() const { return state_->columns; }
-std::span<const BlockSummary> Store::blocks() const { return state_->blocks; }
-std::span<const Transcript> Store::transcripts(Contig contig) const { return state_->transcripts(contig); }
+const std::string& Store::name() const {
+  return state_->file.name();
+}
+const Provenance& Store::provenance() const {
+  return state_->provenance;
+}
+std::string Store::checksum() const {
+  return content_checksum(state_->file);
+}
+Assembly Store::assembly() const {
+  return *state_->provenance.assembly;
+}
+const Lift& Store::lift() const {
+  return state_->lift;
+}
+const StoreColumns& Store::columns() const {
+  return state_->columns;
+}
+std::span<const BlockSummary> Store::blocks() const {
+  return state_->blocks;
+}
+std::span<const Transcript> Store::transcripts(Contig contig) const {
+  return state_->transcripts(contig);
+}
 
 std::pair<size_t, size_t> Store::blocks_in(const Region& region) const {
   const std::vector<BlockSummary>& all = state_->blocks;
@@ -170,7 +191,8 @@ void Store::read_codes(size_t index, const Block& block, std::span<Code> codes) 
 PerTranscript<Code> Store::read_comparison(size_t index, const Block& block, size_t column) const {
   const std::string name = fmt::format("{}comparison{}", block_group(state_->blocks.at(index)), column);
   PerTranscript<Code> codes;
-  state_->file.check(decode_comparison(state_->file.read_records<uint8_t>(name), block, codes), name + " is inconsistent");
+  state_->file.check(decode_comparison(state_->file.read_records<uint8_t>(name), block, codes),
+                     name + " is inconsistent");
   return codes;
 }
 

@@ -24,7 +24,9 @@ std::optional<LocusColumns> named_for(const TableLayout& layout, Assembly assemb
 
 }  // namespace
 
-std::vector<std::string> variant_header_hints() { return {kRefNames.begin(), kRefNames.end()}; }
+std::vector<std::string> variant_header_hints() {
+  return {kRefNames.begin(), kRefNames.end()};
+}
 
 std::optional<LocusColumns> find_locus_columns(const TableLayout& layout, Assembly preferred) {
   if (const auto named = named_for(layout, preferred)) return named;
@@ -33,7 +35,8 @@ std::optional<LocusColumns> find_locus_columns(const TableLayout& layout, Assemb
   const auto position = layout.find(kPositionNames);
   if (!position) return named;
   // Beside a column that is named for one assembly, as in dbNSFP, the plain one is on the other.
-  return LocusColumns{layout.require(kContigNames), *position, named ? std::optional(preferred) : std::nullopt};
+  return LocusColumns{layout.require(kContigNames), *position,
+                      named ? std::optional(preferred) : std::nullopt};
 }
 
 LocusColumns require_locus_columns(const TableLayout& layout, Assembly preferred) {
@@ -41,9 +44,15 @@ LocusColumns require_locus_columns(const TableLayout& layout, Assembly preferred
   return {layout.require(kContigNames), layout.require(kPositionNames)};
 }
 
-std::optional<size_t> find_alt_column(const TableLayout& layout) { return layout.find(kAltNames); }
-size_t require_ref_column(const TableLayout& layout) { return layout.require(kRefNames); }
-size_t require_alt_column(const TableLayout& layout) { return layout.require(kAltNames); }
+std::optional<size_t> find_alt_column(const TableLayout& layout) {
+  return layout.find(kAltNames);
+}
+size_t require_ref_column(const TableLayout& layout) {
+  return layout.require(kRefNames);
+}
+size_t require_alt_column(const TableLayout& layout) {
+  return layout.require(kAltNames);
+}
 
 bool is_minor_sequence(std::string_view name) {
   const std::string lower = to_lower(name.starts_with("chr") ? name.substr(3) : name);
@@ -58,7 +67,8 @@ std::optional<Locus> read_locus(const TableReader& table, const LocusColumns& co
   if (is_missing(chromosome) || is_missing(position_text) || position_text == "-1") return {};
   const auto contig = parse_contig(chromosome);
   if (!contig) {
-    if (!is_minor_sequence(chromosome)) table.reject_cell(columns.contig, "a chromosome: 1 to 22, X, Y or MT");
+    if (!is_minor_sequence(chromosome))
+      table.reject_cell(columns.contig, "a chromosome: 1 to 22, X, Y or MT");
     return {};
   }
   const auto position = parse_position(position_text);

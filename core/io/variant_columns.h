@@ -1,4 +1,5 @@
-// The columns in which a user's table spells out a variant, under the names that people and ClinVar give them.
+// The columns in which a user's table spells out a variant, under the names that people and ClinVar give
+// them.
 #pragma once
 
 #include <optional>

@@ -81,7 +81,9 @@ Classification parse_classification(std::string_view text) {
   std::string terms = spelled_plainly(text);
   std::ranges::replace_if(terms, [](char c) { return c == '/' || c == '|' || c == ';'; }, ',');
   std::array<bool, static_cast<size_t>(unknown_term)> seen{};
-  const auto has = [&](Significance significance) -> bool& { return seen[static_cast<size_t>(significance)]; };
+  const auto has = [&](Significance significance) -> bool& {
+    return seen[static_cast<size_t>(significance)];
+  };
   for (std::string_view rest = terms; !rest.empty();) {
     const std::string_view term = trim(take_until(rest, ','));
     const auto significance = significance_of(term);
@@ -126,7 +128,8 @@ std::optional<std::chrono::year_month_day> parse_date(std::string_view text) {
   const int64_t month = named_month ? *named_month : parse_integer(parts[1]).value_or(0);
   const int64_t day = parse_integer(parts[named_month ? 1 : 2]).value_or(0);
   if (year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31) return {};
-  const auto date = std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / static_cast<int>(day);
+  const auto date =
+      std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / static_cast<int>(day);
   return date.ok() ? std::optional(date) : std::nullopt;
 }
 

@@ -56,8 +56,9 @@ bool Reviewer::has_enough_stars(std::optional<std::string_view> status, Tally& c
   if (needed == 0) return true;
   if (!status) reject("has no review status, which --min-stars needs. Leave that option out");
   const auto number = status->empty() ? 0 : parse_integer(*status);
-  const auto stars = number && *number >= 0 && *number <= kMostStars ? std::optional(static_cast<int>(*number))
-                                                                     : review_stars(*status);
+  const auto stars = number && *number >= 0 && *number <= kMostStars
+                         ? std::optional(static_cast<int>(*number))
+                         : review_stars(*status);
   if (!stars) {
     count_unknown("review status", *status, counts);
   } else if (*stars < needed) {

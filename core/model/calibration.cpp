@@ -99,8 +99,7 @@ void Calibration::require_match(std::string_view calibration_name, const ScoreOr
   if ((scores.column.uses_frequency || scores.column.is_frequency) && !frequency_allowed) {
     reject(
         "{}: is for scores that do not use allele frequency, but those of {} do. Run `metarnn calibrate` "
-        "with "
-        "--allow-frequency, or use a frequency-free model",
+        "with --allow-frequency, or use a frequency-free model",
         calibration_name, scores_name);
   }
   if (rule != used_rule) {

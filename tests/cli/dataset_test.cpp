@@ -14,12 +14,15 @@ std::string classes(const Path& path) {
 
 TEST(DatasetCommand, WritesThePublicLayoutWithAddedColumns) {
   const Scratch folder;
-  run_ok({"add", "--store", tiny_gene_store(folder), "--from", folder.write("genes.csv", "gene,pLI\nGENE1,0.9\n"),
-          "--features", folder.write("pLI.yaml", "features: {name: pLI, range: [0, 1], damaging: high}"), "--by",
-          "gene", "-o", folder / "more.h5"});
-  const std::string labels = folder.write("l.csv", "chr,pos,ref,alt,label\n1,101,A,C,1\n1,102,A,C,0\n1,103,A,C,VUS\n");
-  EXPECT_THAT(run_ok({"dataset", "--store", folder / "more.h5", "--labels", labels, "-o", folder / "d.h5"}).err,
-              HasSubstr("1  skipped: uncertain significance"));
+  run_ok({"add", "--store", tiny_gene_store(folder), "--from",
+          folder.write("genes.csv", "gene,pLI\nGENE1,0.9\n"), "--features",
+          folder.write("pLI.yaml", "features: {name: pLI, range: [0, 1], damaging: high}"), "--by", "gene",
+          "-o", folder / "more.h5"});
+  const std::string labels =
+      folder.write("l.csv", "chr,pos,ref,alt,label\n1,101,A,C,1\n1,102,A,C,0\n1,103,A,C,VUS\n");
+  EXPECT_THAT(
+      run_ok({"dataset", "--store", folder / "more.h5", "--labels", labels, "-o", folder / "d.h5"}).err,
+      HasSubstr("1  skipped: uncertain significance"));
   const Hdf5Reader file(folder / "d.h5");
   EXPECT_EQ(file.dimensions("x"), (Dimensions{2, 11, 5}));
   EXPECT_EQ(file.dimensions("mask"), (Dimensions{2, 11}));
@@ -36,18 +39,20 @@ TEST(DatasetCommand, BadInputExitsTwoAndLeavesNoOutput) {
   const std::string one = folder.write("one.csv", "chr,pos,ref,alt,label\n1,101,A,C,1\n");
   const std::string out = folder / "out.h5";
   run_ok({"dataset", "--store", store, "--labels", both, "-o", folder / "d.h5"});
-  EXPECT_TRUE(is_refused({"dataset", "--store", store, "--labels", one, "-o", out}, folder, {"both classes"}));
+  EXPECT_TRUE(
+      is_refused({"dataset", "--store", store, "--labels", one, "-o", out}, folder, {"both classes"}));
   EXPECT_TRUE(is_refused({"dataset", "--store", folder / "d.h5", "--labels", both, "-o", out}, folder,
                          {"is a metarnn dataset, where a metarnn store is needed"}));
-  EXPECT_TRUE(is_refused({"dataset", "--store", store, "--labels", both, "-o", both}, folder, {"also an input"}));
+  EXPECT_TRUE(
+      is_refused({"dataset", "--store", store, "--labels", both, "-o", both}, folder, {"also an input"}));
 }
 
 TEST(DatasetCommand, DoesNotDependOnTheThreadCount) {
   const Scratch folder;
   run_ok({"simulate", "--variants", "20000", "--store", "-o", folder.path()});
   for (const char* threads : {"1", "3"}) {
-    run_ok({"dataset", "--store", folder / "store.h5", "--labels", folder / "clinvar.vcf.gz", "--threads", threads,
-            "-o", folder / threads});
+    run_ok({"dataset", "--store", folder / "store.h5", "--labels", folder / "clinvar.vcf.gz", "--threads",
+            threads, "-o", folder / threads});
   }
   EXPECT_EQ(content_checksum(Hdf5Reader(folder / "1")), content_checksum(Hdf5Reader(folder / "3")));
 }
@@ -58,16 +63,18 @@ TEST(DatasetCommand, JoinsRealLabelsOnEitherAssembly) {
   const std::string store = folder / "store.h5";
   const std::string out = folder / "d.h5";
   const std::string recent = reference_file("labels/clinvar_2025-11_11genes.tsv");
-  run_ok({"ingest", "--features", "dbnsfp4", "-o", store, reference_file("dbnsfp/dbNSFP4.2a_11genes.tsv.gz")});
-  EXPECT_TRUE(is_refused({"dataset", "--store", store, "--labels", recent, "--assembly", "hg19", "-o", out}, folder,
-                         {"others match on GRCh38"}));
+  run_ok(
+      {"ingest", "--features", "dbnsfp4", "-o", store, reference_file("dbnsfp/dbNSFP4.2a_11genes.tsv.gz")});
+  EXPECT_TRUE(is_refused({"dataset", "--store", store, "--labels", recent, "--assembly", "hg19", "-o", out},
+                         folder, {"others match on GRCh38"}));
   // The counts are from joining the text files with awk.
   run_ok({"dataset", "--store", store, "--labels", recent, "-o", out});
   EXPECT_EQ(classes(out), "370 and 308");
   run_ok({"dataset", "--store", store, "--labels", recent, "--exclude",
           reference_file("labels/clinvar_2020-08_GRCh38_11genes.vcf.gz"), "-o", out});
   EXPECT_EQ(classes(out), "256 and 275");
-  run_ok({"dataset", "--store", store, "--labels", reference_file("tables/clingen_2019_GRCh37.tsv.gz"), "-o", out});
+  run_ok({"dataset", "--store", store, "--labels", reference_file("tables/clingen_2019_GRCh37.tsv.gz"), "-o",
+          out});
   EXPECT_EQ(classes(out), "58 and 10");
 }
 

@@ -71,8 +71,8 @@ TEST_F(Interruption, AFullDiskFailsEveryWriterWhetherEarlyOrAtTheLastByte) {
       EXPECT_THAT(outcome.err, HasSubstr(name + ": cannot write"));
     }
   }
-  const Outcome to_full_device =
-      run_command({"sh", "-c", "\"$@\" >/dev/full", "sh", program_path(), "score", "--store", store_, "--model", model});
+  const Outcome to_full_device = run_command(
+      {"sh", "-c", "\"$@\" >/dev/full", "sh", program_path(), "score", "--store", store_, "--model", model});
   EXPECT_EQ(to_full_device.status, 1);
   EXPECT_THAT(to_full_device.err, HasSubstr("No space left"));
 }
@@ -92,7 +92,8 @@ constexpr const char* kSignalMidway = R"(
 TEST_F(Interruption, AKillLeavesTheEarlierOutputWhole) {
   const std::string rows = in_.write("rows.tsv", read_text(in_ / "dbnsfp.tsv.gz"));
   const auto ingest_until = [&](const char* signal) {
-    return Arguments{"bash", "-c", kSignalMidway, "bash", signal, rows, program_path(), "ingest", "--features", "dbnsfp4", "-"};
+    return Arguments{"bash",         "-c",     kSignalMidway, "bash",    signal, rows,
+                     program_path(), "ingest", "--features",  "dbnsfp4", "-"};
   };
   EXPECT_EQ(run_over_old_output(ingest_until("TERM"), "out.h5").status, 128 + SIGTERM);
 

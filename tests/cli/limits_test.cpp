@@ -98,26 +98,32 @@ TEST_F(Limits, AGigabyteLineOrMillionsOfColumns) {
   const std::string wide = repeated(repeated("a\t", 1000), 8000);
   EXPECT_THAT(refusal_of_labels(folder_.write("wide.tsv", wide)), HasSubstr("limit of 500,000 columns"));
   const std::string rows = "chr\tpos\tref\talt\tlabel\n" + repeated("1\t101\tA\tC\t1\n", 3);
-  EXPECT_THAT(refusal_of_labels(folder_.write("wide.tsv", rows + wide)), HasSubstr("line 5: has more than the limit"));
+  EXPECT_THAT(refusal_of_labels(folder_.write("wide.tsv", rows + wide)),
+              HasSubstr("line 5: has more than the limit"));
 }
 
 TEST_F(Limits, AnArrayThatDeclaresMoreThanItsFileCanHold) {
-  const std::string model = altered_model("gru_units", [](hid_t file) { make_array(file, "gru_units", hsize_t{1} << 40); });
+  const std::string model =
+      altered_model("gru_units", [](hid_t file) { make_array(file, "gru_units", hsize_t{1} << 40); });
   EXPECT_THAT(refusal_of_model(model), HasSubstr("past the limit of 200 times"));
 }
 
 TEST_F(Limits, AModelThatDeclaresHugeLayers) {
   const auto with_units = [&](const std::vector<double>& units) {
-    return altered_model("gru_units", [&](hid_t file) { make_array(file, "gru_units", units.size(), units.data()); });
+    return altered_model("gru_units",
+                         [&](hid_t file) { make_array(file, "gru_units", units.size(), units.data()); });
   };
-  EXPECT_THAT(refusal_of_model(with_units({1e6})), HasSubstr("past the limits of 8 layers of 1 to 1024 units"));
-  EXPECT_THAT(refusal_of_model(with_units(std::vector<double>(8, 1024))), HasSubstr("too small for its shape"));
+  EXPECT_THAT(refusal_of_model(with_units({1e6})),
+              HasSubstr("past the limits of 8 layers of 1 to 1024 units"));
+  EXPECT_THAT(refusal_of_model(with_units(std::vector<double>(8, 1024))),
+              HasSubstr("too small for its shape"));
 }
 
 TEST_F(Limits, AnHdf5FileCannotReadOtherFiles) {
   const std::string other = folder_.write("other", std::string(32, '\0'));
   const auto stored_outside = [&](hid_t file) {
-    make_array(file, "center", 4, nullptr, [&](hid_t creation) { H5Pset_external(creation, other.c_str(), 0, 32); });
+    make_array(file, "center", 4, nullptr,
+               [&](hid_t creation) { H5Pset_external(creation, other.c_str(), 0, 32); });
   };
   EXPECT_THAT(refusal_of_model(altered_model("center", stored_outside)), HasSubstr("lies in another file"));
   std::filesystem::copy_file(random_model_file(folder_, store_), folder_ / "sound.h5");

@@ -17,9 +17,10 @@ std::string rows_at(int position) {
     const char* frequencies = allele == 0 && position == 101   ? "0.01\t.\t0.002"
                               : allele == 0 && position == 102 ? "0.3\t0.2\t."
                                                                : ".\t.\t.";
-    rows += fmt::format("1\t{}\tA\t{}\t1\t{}\tK\t{}\t{}\t{}\tAAA\t+\tGENE1\t{}\t{}\t{}\n", position, "CGT"[allele],
-                        position + 1000, position == 104 && allele == 2 ? 'X' : 'R', (place + 2) / 3,
-                        (place - 1) % 3 + 1, transcripts, position + 3 * allele, frequencies);
+    rows +=
+        fmt::format("1\t{}\tA\t{}\t1\t{}\tK\t{}\t{}\t{}\tAAA\t+\tGENE1\t{}\t{}\t{}\n", position,
+                    "CGT"[allele], position + 1000, position == 104 && allele == 2 ? 'X' : 'R',
+                    (place + 2) / 3, (place - 1) % 3 + 1, transcripts, position + 3 * allele, frequencies);
   }
   return rows;
 }
@@ -29,7 +30,8 @@ std::string rows_at(int position) {
 std::string tiny_gene_store(const Scratch& folder, size_t block_rows) {
   std::string text =
       "#chr\tpos(1-based)\tref\talt\thg19_chr\thg19_pos(1-based)\taaref\taaalt\taapos\tcodonpos\trefcodon\t"
-      "cds_strand\tgenename\tEnsembl_transcriptid\tVEP_canonical\tother\tscore\tgnomAD_exomes\tgnomAD_genomes\t"
+      "cds_strand\tgenename\tEnsembl_transcriptid\tVEP_canonical\tother\tscore\tgnomAD_exomes\tgnomAD_"
+      "genomes\t"
       "ExAC\n";
   for (const auto& [first, last] : {std::pair(101, 107), {201, 205}, {301, 305}}) {
     for (int position = first; position <= last; ++position) text += rows_at(position);

@@ -26,14 +26,16 @@ std::string spelled(const Dataset& dataset) {
 std::vector<float> scores(const Dataset& dataset, size_t window) {
   std::vector<float> values;
   for (size_t row = 0; row < dataset.windows.rows; ++row) {
-    const float value =
-        dataset.windows.row(window, row)[0] * dataset.preprocessing.scale[0] + dataset.preprocessing.center[0];
+    const float value = dataset.windows.row(window, row)[0] * dataset.preprocessing.scale[0] +
+                        dataset.preprocessing.center[0];
     values.push_back(dataset.windows.live(window, row) ? value : 0);
   }
   return values;
 }
 
-auto are(const std::vector<float>& expected) { return Pointwise(FloatNear(0.01F), expected); }
+auto are(const std::vector<float>& expected) {
+  return Pointwise(FloatNear(0.01F), expected);
+}
 
 // The parameter is the rows in a block.
 class DatasetBuilder : public testing::TestWithParam<size_t> {
@@ -46,8 +48,8 @@ class DatasetBuilder : public testing::TestWithParam<size_t> {
     return input_error([&] { build(rows, options); });
   }
   Dataset windows_of(const char* variant, TranscriptRule rule) const {
-    return build_dataset(store_, store_.fit_preprocessing(), VariantList{.labels = {{*parse_variant(variant)}}},
-                         {.transcripts = rule})
+    return build_dataset(store_, store_.fit_preprocessing(),
+                         VariantList{.labels = {{*parse_variant(variant)}}}, {.transcripts = rule})
         .dataset;
   }
 
@@ -121,7 +123,8 @@ TEST_P(DatasetBuilder, FrequencyRulesUseTheHighestColumnAndCountGnomadOnce) {
   const std::string rows = "1,101,A,C,0\n1,102,A,C,0\n1,103,A,C,0\n1,105,A,C,1\n";
   EXPECT_EQ(spelled(build(rows, {.frequency = {0.01}}).dataset), "1:101:A:C 1:103:A:C 1:105:A:C");
   EXPECT_EQ(spelled(build(rows, {.frequency = {0.005}}).dataset), "1:103:A:C 1:105:A:C");
-  EXPECT_EQ(spelled(build(rows, {.frequency = {.paper_rule = true}}).dataset), "1:102:A:C 1:103:A:C 1:105:A:C");
+  EXPECT_EQ(spelled(build(rows, {.frequency = {.paper_rule = true}}).dataset),
+            "1:102:A:C 1:103:A:C 1:105:A:C");
 }
 
 TEST_P(DatasetBuilder, LabelsOfOneClassAreRefused) {

@@ -24,7 +24,8 @@ class AddColumns : public testing::Test {
   // The new feature's value, which the new comparison must share; -1 where it is missing.
   double mine(const char* variant) const {
     const Dataset dataset =
-        build_dataset(Store(folder_ / "out.h5"), {}, VariantList{.labels = {{*parse_variant(variant)}}}).dataset;
+        build_dataset(Store(folder_ / "out.h5"), {}, VariantList{.labels = {{*parse_variant(variant)}}})
+            .dataset;
     const double value = dataset.columns.back().value(dataset.alleles(0, kSnvCenterRow).back()).value_or(-1);
     EXPECT_NEAR(std::fmax(dataset.comparisons.back(), -1), value, 1e-6);
     return std::round(value * 100) / 100;
@@ -35,7 +36,8 @@ class AddColumns : public testing::Test {
 };
 
 TEST_F(AddColumns, JoinsByAlleleAndReportsCoverage) {
-  const Tally counts = add("chr,pos,ref,alt,mine\n1,305,A,G,7\n1,101,A,C,4\n1,101,A,C,2.5\n1,150,A,C,1\n1,102,AT,A,1\n");
+  const Tally counts =
+      add("chr,pos,ref,alt,mine\n1,305,A,G,7\n1,101,A,C,4\n1,101,A,C,2.5\n1,150,A,C,1\n1,102,AT,A,1\n");
   EXPECT_EQ(mine("1:101:A:C"), 2.5);  // the more damaging of its two rows
   EXPECT_EQ(mine("1:101:A:G"), -1);
   EXPECT_EQ(mine("1:305:A:G"), 7);
@@ -72,8 +74,9 @@ TEST_F(AddColumns, RefusesWhatWouldGiveWrongOrNoValuesAndWritesNothing) {
   EXPECT_THAT(error_of("chr,pos,ref,alt,mine\n1,101,A,C,1\n1,102,G,C,1\n1,103,G,C,1\n1,104,T,C,1\n"),
               HasSubstr("3 of 4"));
   EXPECT_THAT(error_of("gene,mine\nGENE1,11\n"), HasSubstr("line 2"));
-  EXPECT_THAT(error_of("gene,ExAC\nGENE1,0\n", std::nullopt, std::nullopt, "features: {name: ExAC, frequency: true}"),
-              HasSubstr("already has"));
+  EXPECT_THAT(
+      error_of("gene,ExAC\nGENE1,0\n", std::nullopt, std::nullopt, "features: {name: ExAC, frequency: true}"),
+      HasSubstr("already has"));
   EXPECT_THAT(folder_.files(), testing::Not(testing::Contains(HasSubstr("out.h5"))));
 }
 

@@ -8,12 +8,14 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-VariantList read(const std::string& text, const ReviewFilter& filter = {}, std::optional<Assembly> stated = {}) {
+VariantList read(const std::string& text, const ReviewFilter& filter = {},
+                 std::optional<Assembly> stated = {}) {
   const Scratch folder;
   return read_labels(folder.write("labels", text), filter, Assembly::grch38, stated);
 }
 
-std::string error_of(const std::string& text, const ReviewFilter& filter = {}, std::optional<Assembly> stated = {}) {
+std::string error_of(const std::string& text, const ReviewFilter& filter = {},
+                     std::optional<Assembly> stated = {}) {
   return input_error([&] { read(text, filter, stated); });
 }
 
@@ -78,7 +80,8 @@ TEST(LabelFile, VariantSummaryGivesOneAssemblyInVcfSpelling) {
 TEST(LabelFile, TheOldestVariantSummaryGivesItsSnvs) {
   const VariantList list = read(
       "#AlleleID\tClinicalSignificance\tAssembly\tChromosome\tStart\tReferenceAllele\tAlternateAllele\n"
-      "1\tBenign\tGRCh37\t7\t15\tG\tA\n2\tPathogenic\tGRCh37\t7\t16\tCTT\t-\n3\tBenign\tNCBI36\t7\t9\tG\tA\n");
+      "1\tBenign\tGRCh37\t7\t15\tG\tA\n2\tPathogenic\tGRCh37\t7\t16\tCTT\t-"
+      "\n3\tBenign\tNCBI36\t7\t9\tG\tA\n");
   EXPECT_EQ(spelled(list), "7:15:G:A-");
   EXPECT_EQ(list.assembly, Assembly::grch37);
 }
@@ -90,19 +93,22 @@ TEST(LabelFile, DatesIncludeBothEndsAndLeaveOutUndatedLabels) {
 
 TEST(LabelFile, AFilterThatTheFileCannotServeIsRefused) {
   EXPECT_THAT(error_of(kVcf, {.since = "2020-01-01"}), HasSubstr("variant_summary"));
-  EXPECT_THAT(error_of("chr,pos,ref,alt,label\n1,5,A,C,1\n", {.min_stars = 2}), HasSubstr("no review status"));
+  EXPECT_THAT(error_of("chr,pos,ref,alt,label\n1,5,A,C,1\n", {.min_stars = 2}),
+              HasSubstr("no review status"));
   EXPECT_THAT(error_of(kSummary, {.since = "01/02/2020"}), HasSubstr("--since"));
 }
 
 TEST(LabelFile, AnAssemblyOptionThatContradictsTheFileIsRefused) {
   EXPECT_THAT(error_of(kVcf, {}, Assembly::grch38), HasSubstr("GRCh37"));
-  EXPECT_THAT(error_of("hg19_chr,hg19_pos,ref,alt,label\n1,5,A,C,1\n", {}, Assembly::grch38), HasSubstr("GRCh37"));
+  EXPECT_THAT(error_of("hg19_chr,hg19_pos,ref,alt,label\n1,5,A,C,1\n", {}, Assembly::grch38),
+              HasSubstr("GRCh37"));
 }
 
 TEST(LabelFile, TablesAsPeopleSaveThemGiveTheCleanResult) {
   for (const char* text : {
            "chr\tpos\tref\talt\tlabel\n1\t5\tA\tC\t1\nX\t6\tG\tT\t0\n",
-           "\xef\xbb\xbf\"CHROM\",\"POS\",\"REF\",\"ALT\",\"Label\"\r\n\"chr1\",5,\"a\",\"c\",\"TP\"\r\nchrX,6,G,T,TN",
+           "\xef\xbb\xbf\"CHROM\",\"POS\",\"REF\",\"ALT\",\"Label\"\r\n\"chr1\",5,\"a\",\"c\",\"TP\"\r\nchrX,"
+           "6,G,T,TN",
            "Our variants;;;;\n;;;;\nChr;Pos;Ref;Alt;ClnSig\n1,0;5;A;C;1,0\n;;;;\nX;6;G;T;0,0\n",
            "chr,pos,ref,alt,label\n1.0,5.0,AG,CG,Likely pathogenic\n\nX,6.0,G,T,\"Likely benign, other\"\n",
            "#chr pos(1-based) ref alt label\n1 5 A C TRUE\nX 6 G T FALSE\n",

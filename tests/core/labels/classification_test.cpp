@@ -14,13 +14,15 @@ void expect_all(Significance expected, const std::vector<const char*>& texts) {
 TEST(Classification, SecondaryTermsLeaveTheClassAlone) {
   expect_all(Significance::pathogenic,
              {"Pathogenic", "likely  pathogenic", "Pathogenic/Likely_pathogenic|risk_factor",
-              "Pathogenic,_low_penetrance", "Pathogenic; drug response", "Pathogenic/Likely_risk_allele", "TP", "P/LP"});
-  expect_all(Significance::benign, {"Benign/Likely_benign", "Likely_benign,_other", "BENIGN", "Affects|Benign", "TN"});
+              "Pathogenic,_low_penetrance", "Pathogenic; drug response", "Pathogenic/Likely_risk_allele",
+              "TP", "P/LP"});
+  expect_all(Significance::benign,
+             {"Benign/Likely_benign", "Likely_benign,_other", "BENIGN", "Affects|Benign", "TN"});
 }
 
 TEST(Classification, TheWordPathogenicInsideAnotherTermIsNoLabel) {
-  expect_all(Significance::conflicting,
-             {"Conflicting_interpretations_of_pathogenicity", "Conflicting classifications of pathogenicity|other"});
+  expect_all(Significance::conflicting, {"Conflicting_interpretations_of_pathogenicity",
+                                         "Conflicting classifications of pathogenicity|other"});
   expect_all(Significance::unknown_term, {"Non-pathogenic", "not_pathogenic", "Pathogenic|tentative"});
   EXPECT_EQ(parse_classification("Benign|Probably_not").unknown_term, "probably not");
 }
@@ -32,7 +34,8 @@ TEST(Classification, TermsThatDisagreeConflict) {
 
 TEST(Classification, UncertainAndUnclassifiedVariantsAreNeitherClass) {
   expect_all(Significance::uncertain, {"Uncertain_significance", "Uncertain_risk_allele", "VUS-high"});
-  expect_all(Significance::other, {"", "not_provided", "drug_response", "Likely_risk_allele", "low_penetrance"});
+  expect_all(Significance::other,
+             {"", "not_provided", "drug_response", "Likely_risk_allele", "low_penetrance"});
 }
 
 TEST(ReviewStatus, GivesClinVarsStars) {
