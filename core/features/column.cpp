@@ -11,10 +11,10 @@ const double kDecades = std::log10(1 + 1 / kFrequencyFloor);
 }  // namespace
 
 Code Column::encode(double value) const {
-  if (is_frequency && value == 0) return 0;
-  const double share = is_frequency ? std::sqrt(std::log10(1 + value / kFrequencyFloor) / kDecades)
-                                    : (value - low) / (high - low);
-  return static_cast<Code>(std::lrint(share * kHighestCode));
+  if (!is_frequency) return static_cast<Code>(std::lrint((value - low) * (kHighestCode / (high - low))));
+  if (value == 0) return 0;
+  return static_cast<Code>(
+      std::lrint(std::sqrt(std::log10(1 + value / kFrequencyFloor) / kDecades) * kHighestCode));
 }
 
 std::optional<double> Column::value(Code code) const {

@@ -26,7 +26,8 @@ ColumnCells::ColumnCells(Column column, const TableLayout& layout)
     sources_.push_back(static_cast<uint32_t>(layout.require({source})));
 }
 
-Code ColumnCells::encode_entry(std::string_view entry, uint32_t source, uint64_t line) const {
+[[gnu::noinline]] Code ColumnCells::encode_entry(std::string_view entry, uint32_t source,
+                                                 uint64_t line) const {
   auto value = layout_->number(entry);
   if (!value) {
     entry = trim(entry);
@@ -77,7 +78,7 @@ void ColumnCells::for_each_code(std::string_view list, uint32_t source, uint64_t
   }
 }
 
-Code ColumnCells::encode(std::span<const std::string_view> cells, uint64_t line) const {
+[[gnu::flatten]] Code ColumnCells::encode(std::span<const std::string_view> cells, uint64_t line) const {
   Code worst = column_.is_frequency ? 0 : kMissingCode;
   for (const uint32_t source : sources_) {
     for_each_code(cells[source], source, line, [&](Code code) {
@@ -87,8 +88,8 @@ Code ColumnCells::encode(std::span<const std::string_view> cells, uint64_t line)
   return worst;
 }
 
-void ColumnCells::encode_each(std::span<const std::string_view> cells, uint64_t line,
-                              std::span<Code> codes) const {
+[[gnu::flatten]] void ColumnCells::encode_each(std::span<const std::string_view> cells, uint64_t line,
+                                               std::span<Code> codes) const {
   const std::string_view list = cells[sources_[0]];
   const auto separators = static_cast<size_t>(std::count(list.begin(), list.end(), ';'));
   const bool one_each = separators + 1 == codes.size() || (separators == codes.size() && list.ends_with(';'));

@@ -36,7 +36,8 @@ Column parse_column(const Config& config) {
   constexpr double kWidest = 1e30;
   column.low = ends[0].number(-kWidest, kWidest);
   column.high = ends[1].number(-kWidest, kWidest);
-  if (column.low >= column.high) range.reject("must be [lowest, highest], with the lowest first");
+  if (column.high - column.low < 1 / kWidest)
+    range.reject("must be [lowest, highest], with the lowest first");
 
   const Config& damaging = config.require("damaging");
   column.low_is_damaging = equals_ignoring_case(damaging.text(), "low");

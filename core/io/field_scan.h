@@ -16,4 +16,8 @@ size_t find_text(std::string_view text, std::string_view word);
 size_t pick_fields(std::string_view line, char separator, std::span<const uint32_t> wanted,
                    std::span<std::string_view> fields);
 
+// Sets `ends` to where the first fields of the line end, and looks no further. False if it has no field after
+// them.
+bool find_field_ends(std::string_view line, char separator, std::span<size_t> ends);
+
 }  // namespace metarnn

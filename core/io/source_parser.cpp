@@ -36,8 +36,7 @@ class SourceParser::Chunk {
     SourceRow row;
     if (!parse_locus(row) || !parse_alleles(row)) return;
     parse_residues(row);
-    const std::span<SourceTranscript> transcripts = parse_transcripts();
-    if (parser_.has_codons()) parse_codons(transcripts);
+    const std::span<const SourceTranscript> transcripts = parse_transcripts();
 
     std::vector<Code>& codes = parsed_.codes_;
     size_t at = codes.size();
@@ -166,16 +165,26 @@ class SourceParser::Chunk {
       reject_field(field, fmt::format("one entry for each of {} transcripts", count));
   }
 
-  std::span<SourceTranscript> parse_transcripts() {
-    bool changed = exon_.empty();
-    for (int field = kTranscript; field < kFieldCount; ++field) {
-      if (exon_cells_[field] == cell(static_cast<Field>(field))) continue;
-      exon_cells_[field] = cell(static_cast<Field>(field));
+  // Notes the cells of the fields [first, end), and says whether any differs from the row before's.
+  bool have_changed(Field first, Field end) {
+    bool changed = false;
+    for (int field = first; field < end; ++field) {
+      if (last_cells_[field] == cell(static_cast<Field>(field))) continue;
+      last_cells_[field] = cell(static_cast<Field>(field));
       changed = true;
     }
-    if (changed) parse_exon();
-    parsed_.transcripts_.insert(parsed_.transcripts_.end(), exon_.begin(), exon_.end());
-    return std::span(parsed_.transcripts_).last(exon_.size());
+    return changed;
+  }
+
+  std::span<const SourceTranscript> parse_transcripts() {
+    const bool is_new_exon = have_changed(kTranscript, kFieldCount) || exon_.empty();
+    if (is_new_exon) parse_exon();
+    if (have_changed(kResidue, kTranscript) || is_new_exon) {
+      base_ = exon_;
+      if (parser_.has_codons()) parse_codons(base_);
+    }
+    parsed_.transcripts_.insert(parsed_.transcripts_.end(), base_.begin(), base_.end());
+    return base_;
   }
 
   void parse_exon() {
@@ -244,9 +253,10 @@ class SourceParser::Chunk {
   std::vector<std::pair<std::string_view, Code>> last_features_;
   uint64_t line_ = 0;
   std::vector<size_t> transcript_counts_;
-  // The last row's transcripts without their codons, and the cells that they came from.
+  // The last row's transcripts, without and with their codons, and the cells that they came from.
   std::vector<SourceTranscript> exon_;
-  std::array<std::string, kFieldCount> exon_cells_;
+  std::vector<SourceTranscript> base_;
+  std::array<std::string, kFieldCount> last_cells_;
 };
 
 TableOptions source_table_options() {

@@ -56,6 +56,7 @@ class SourceParser {
     kAlt,
     kResidueRef,
     kResidueAlt,
+    // These are the same for all alleles of a base.
     kResidue,
     kCodon,
     kCodonPosition,

@@ -23,7 +23,7 @@ bool is_replaced(std::string_view key, const VcfRewrite& plan) {
   return std::ranges::find(plan.replaced_fields, key) != plan.replaced_fields.end();
 }
 
-std::optional<int64_t> parse_coordinate(std::string_view text) {
+inline std::optional<int64_t> parse_coordinate(std::string_view text) {
   constexpr size_t kMostDigits = 18;  // so that adding a length cannot overflow
   if (text.empty() || text.size() > kMostDigits) return {};
   int64_t value = 0;
@@ -32,6 +32,10 @@ std::optional<int64_t> parse_coordinate(std::string_view text) {
     value = 10 * value + (digit - '0');
   }
   return value;
+}
+
+std::string_view info_of(std::string_view from_info) {
+  return take_until(from_info, '\t');
 }
 
 // As an index has it: END, or else the end of REF.
@@ -95,7 +99,7 @@ class Batch {
 
   void parse() {
     sites_.clear();
-    infos_.clear();
+    tails_.clear();
     edits_.clear();
     lines_ = left_out_ = 0;
     for (std::string_view rest = chunk_.text(); !rest.empty() && problem_.empty();) {
@@ -103,11 +107,11 @@ class Batch {
       ++lines_;
       if (!parse_record(line, rest.empty() && !chunk_.text().ends_with('\n'))) continue;
       if (plan_.regions == nullptr ||
-          is_in_regions(sites_.back(), last_base(sites_.back(), infos_.back()), *plan_.regions)) {
+          is_in_regions(sites_.back(), last_base(sites_.back(), info_of(tails_.back())), *plan_.regions)) {
         continue;
       }
       sites_.pop_back();
-      infos_.pop_back();
+      tails_.pop_back();
       ++left_out_;
       const size_t begin = offset(line.data());
       if (edits_.empty() || edits_.back().end != begin) edits_.push_back({begin, begin, {}});
@@ -117,17 +121,20 @@ class Batch {
 
   // False for a blank line or a bad one.
   bool parse_record(std::string_view line, bool lacks_end) {
-    static constexpr std::array<uint32_t, 5> kWanted{0, 1, 3, 4, 7};
-    std::array<std::string_view, kWanted.size()> fields;
-    const size_t columns = pick_fields(line, '\t', kWanted, fields);
-    const auto& [contig, position_text, ref, alts, info] = fields;
-    const auto position = parse_coordinate(position_text);
-    if (position && columns >= (lacks_end ? columns_ : kFixedColumns)) {
-      sites_.push_back({contig, *position, ref, alts});
-      infos_.push_back(info);
-      return true;
+    std::array<size_t, kFixedColumns - 1> ends;
+    const auto column = [&](size_t i) {
+      return std::string_view(&line[ends[i - 1] + 1], ends[i] - ends[i - 1] - 1);
+    };
+    const auto count_columns = [&] { return count_byte(line, '\t') + 1; };
+    if (find_field_ends(line, '\t', ends) && (!lacks_end || count_columns() >= columns_)) {
+      if (const auto position = parse_coordinate(column(1))) {
+        sites_.emplace_back() = {line.substr(0, ends[0]), *position, column(3), column(4)};
+        tails_.emplace_back(line.begin() + ends.back() + 1, line.end());
+        return true;
+      }
     }
     if (trim(line).empty()) return false;
+    const size_t columns = count_columns();
     if (line.starts_with('#')) {
       problem_ = "is a header line among the records. Join VCFs with `bcftools concat`";
     } else if (lacks_end && columns < columns_) {
@@ -136,7 +143,7 @@ class Batch {
       problem_ = fmt::format("has {} of the {} columns from CHROM to INFO. They must have tabs between them",
                              columns, kFixedColumns);
     } else {
-      problem_ = fmt::format("has the POS {}, which must be a whole number", quote(position_text));
+      problem_ = fmt::format("has the POS {}, which must be a whole number", quote(column(1)));
     }
     problem_ = quote(line) + ' ' + problem_;
     return false;
@@ -149,15 +156,16 @@ class Batch {
     const auto removals = std::ssize(edits_);
     size_t next_old = find_text(text, prefix);
     auto next_added = added_.begin();
-    for (size_t site = 0; site < infos_.size(); ++site) {
-      const size_t begin = offset(infos_[site].data());
-      const size_t end = begin + infos_[site].size();
+    for (size_t site = 0; site < tails_.size(); ++site) {
+      const size_t begin = offset(tails_[site].data());
       if (next_old < begin) next_old = begin + find_text(text.substr(begin), prefix);
       const bool has_added = next_added != added_.end() && next_added->site == site;
-      if (!has_added && next_old >= end) continue;
-      std::string info =
-          edited_info(infos_[site], has_added ? std::string_view((next_added++)->fields) : "", plan_);
-      if (info != infos_[site]) edits_.push_back({begin, end, std::move(info)});
+      if (!has_added && next_old >= begin + tails_[site].size()) continue;
+      const std::string_view info = info_of(tails_[site]);
+      if (!has_added && next_old >= begin + info.size()) continue;
+      std::string edited =
+          edited_info(info, has_added ? std::string_view((next_added++)->fields) : "", plan_);
+      if (edited != info) edits_.push_back({begin, begin + info.size(), std::move(edited)});
     }
     std::ranges::inplace_merge(edits_, edits_.begin() + removals, {}, &TextEdit::begin);
   }
@@ -167,7 +175,7 @@ class Batch {
   std::unique_ptr<InfoEditor> editor_;
   TextChunk chunk_;
   std::vector<VcfSite> sites_;
-  std::vector<std::string_view> infos_;  // of the sites
+  std::vector<std::string_view> tails_;  // of the sites' lines, from INFO on
   std::vector<NewInfo> added_;
   std::vector<TextEdit> edits_;
   std::string output_;
