@@ -10,3 +10,6 @@ metarnn_library(io
   PRIVATE FastFloat::fast_float PkgConfig::HDF5 PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::HIGHWAY PkgConfig::YAML ${CMAKE_DL_LIBS})
 # So that rounding a value to its code is one instruction, not a call.
 set_source_files_properties(features/column.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+# At -O2, GCC leaves their loops over features scalar.
+set_source_files_properties(features/dataset.cpp features/preprocessing.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -78,6 +78,15 @@ std::vector<size_t> filter_by_frequency(const Dataset& dataset, const FrequencyF
   return kept;
 }
 
+// Makes room for `more` values. Doubling would touch twice the memory, so this aims at the size that is
+// likely once all of the work is done.
+template <typename T>
+void make_room(std::vector<T>& values, size_t more, double share_done) {
+  const size_t needed = values.size() + more;
+  if (needed <= values.capacity()) return;
+  values.reserve(static_cast<size_t>(static_cast<double>(needed) * std::min(1.25 / share_done, 16.0)));
+}
+
 BuiltDataset join(const Store& store, const Preprocessing& preprocessing, const VariantList& list,
                   const FrequencyFilter& filter, const WindowOptions& options) {
   const Dataset blank{.kind = options.kind,
@@ -90,8 +99,10 @@ BuiltDataset join(const Store& store, const Preprocessing& preprocessing, const 
   built.provenance.add_input(store.name(), store.checksum());
   built.provenance.add_input(list.name, list.checksum);
 
+  const FeatureBinding binding(preprocessing, blank.columns);
   struct Work {
     std::unique_ptr<ExampleSource> source;
+    RowPreparer preparer;
     std::span<const Label> labels;
     Dataset examples;
     std::vector<size_t> kept;
@@ -100,6 +111,7 @@ BuiltDataset join(const Store& store, const Preprocessing& preprocessing, const 
   const auto runs =
       split_by_block(store, std::span(list.labels), [](const Label& l) { return l.variant.locus; });
   size_t next = 0;
+  size_t done = 0;
   Progress progress("join", list.labels.size(), "variants");
   const auto take = [&](Work& work) {
     if (next < runs.size()) work.labels = runs[next];
@@ -109,16 +121,21 @@ BuiltDataset join(const Store& store, const Preprocessing& preprocessing, const 
     work.examples = blank;
     work.counts = {};
     work.source->add(work.labels, work.examples, work.counts);
-    work.examples.windows = prepare_windows(work.examples, preprocessing);
+    work.examples.windows = prepare_windows(work.examples, work.preparer);
     work.kept = filter_by_frequency(work.examples, filter, work.counts);
   };
   const auto append = [&](const Work& work) {
+    done += work.labels.size();
+    const double share = static_cast<double>(done) / static_cast<double>(list.labels.size());
+    make_room(built.dataset.windows.x, work.examples.windows.x.size(), share);
+    make_room(built.dataset.allele_codes, work.examples.allele_codes.size(), share);
     for (const size_t window : work.kept) built.dataset.add(work.examples, window);
     built.counts.add(work.counts);
     progress.advance(work.labels.size());
   };
-  run_in_order([&] { return std::make_unique<Work>(Work{example_source(store, options)}); }, take, build,
-               append);
+  run_in_order(
+      [&] { return std::make_unique<Work>(Work{example_source(store, options), RowPreparer(binding)}); },
+      take, build, append);
   return built;
 }
 

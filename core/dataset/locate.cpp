@@ -125,8 +125,7 @@ void check_assembly(const Store& store, const VariantList& list, Assembly assemb
     // The few that match may lie where the two assemblies happen to agree.
     reject(
         "{}: only {} of its {} variants are at the store's positions, and it does not name its assembly. If "
-        "it "
-        "is on {}, as the store is, say so with --assembly or a column named assembly",
+        "it is on {}, as the store is, say so with --assembly or a column named assembly",
         list.name, with_commas(here.agreeing), with_commas(found.size()), name(assembly));
   }
   if (here.show_wrong_assembly())

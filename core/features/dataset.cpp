@@ -62,8 +62,12 @@ std::vector<size_t> Dataset::variant_starts() const {
 Windows prepare_windows(const Dataset& dataset, const Preprocessing& preprocessing) {
   const FeatureBinding binding(preprocessing, dataset.columns);
   RowPreparer preparer(binding);
+  return prepare_windows(dataset, preparer);
+}
+
+Windows prepare_windows(const Dataset& dataset, RowPreparer& preparer) {
   const size_t width = dataset.columns.size();
-  Windows windows{window_rows(dataset.kind), preprocessing.size()};
+  Windows windows{window_rows(dataset.kind), preparer.binding().inputs().size()};
   windows.x.resize(dataset.size() * windows.rows * windows.features);
   windows.mask.resize(dataset.size() * windows.rows);
   std::vector<float> prepared(windows.features);

@@ -56,5 +56,7 @@ struct Dataset {
 
 // The dataset's windows under another preprocessing, such as one of a subset of its features.
 Windows prepare_windows(const Dataset& dataset, const Preprocessing& preprocessing);
+// The same by a preparer for the dataset's columns, which keeps what it solves for the next call.
+Windows prepare_windows(const Dataset& dataset, RowPreparer& preparer);
 
 }  // namespace metarnn

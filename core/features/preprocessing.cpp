@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "core/input_error.h"
 #include "core/random.h"
@@ -78,7 +79,7 @@ Gaussian refit(const Gaussian& old, std::span<const double> values,
       for (const uint16_t i : missing) observed[i] = 0;
       row = observed;
       for (size_t m = 0; m < missing.size(); ++m) {
-        for (size_t j = 0; j < n; ++j) row[missing[m]] -= solved[m * width + j] * observed[j];
+        row[missing[m]] = -std::transform_reduce(observed.begin(), observed.end(), &solved[m * width], 0.0);
       }
       for (size_t i = 0; i < n; ++i) {
         shift[i] += row[i];
@@ -207,10 +208,9 @@ MissingPattern RowPreparer::prepare(std::span<const Code> codes, std::span<float
   if (found == solved_.end()) found = solved_.emplace(pattern, binding_->solve(pattern)).first;
   const Imputation& imputation = found->second;
   for (size_t m = 0; m < imputation.missing.size(); ++m) {
-    double value = 0;
-    for (size_t i = 0; i < inputs.size(); ++i)
-      value += double{imputation.weights[m * inputs.size() + i]} * prepared[i];
-    prepared[imputation.missing[m]] = static_cast<float>(value);
+    const auto weights = std::span(imputation.weights).subspan(m * inputs.size(), inputs.size());
+    prepared[imputation.missing[m]] = static_cast<float>(std::transform_reduce(
+        weights.begin(), weights.end(), prepared.begin(), 0.0, std::plus(), std::multiplies<double>()));
   }
   return pattern;
 }
