@@ -48,10 +48,15 @@ inline hid_t native_type(Scalar type) {
   return types.at(static_cast<size_t>(type));
 }
 
-// Finished files never change, and cluster file systems often lack locks.
 inline hid_t new_access_properties() {
   const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
+  // Finished files never change, and cluster file systems often lack locks.
   H5Pset_file_locking(properties, false, true);
+  // Most arrays are opened once, and the library keeps twenty times the nominal size of what it caches.
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  H5Pget_mdc_config(properties, &cache);
+  cache.min_size = cache.initial_size = cache.max_size = size_t{1} << 17;
+  H5Pset_mdc_config(properties, &cache);
   return properties;
 }
 

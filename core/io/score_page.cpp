@@ -64,10 +64,17 @@ class Site {
   bool accepts(Site other, Base alt) const {
     return bits_ >> 4 == other.bits_ >> 4 && (bits_ & 15) >> static_cast<int>(alt) == 0;
   }
-  uint32_t rows() const { return 0x4332322132212110ULL >> 4 * (bits_ & 15) & 15; }
+  // Counts the ALT bits of up to four sites side by side.
+  static size_t rows_of_four(uint64_t sites) {
+    constexpr uint64_t kEach = 0x0001'0001'0001'0001;
+    const uint64_t pairs = (sites & 5 * kEach) + (sites >> 1 & 5 * kEach);
+    return ((pairs & 3 * kEach) + (pairs >> 2 & 3 * kEach)) * kEach >> 48;
+  }
 
-  ScoredRow row(Position position, Base alt) const {
-    ScoredRow row{position, static_cast<Base>(bits_ >> 4 & 3), alt};
+  // Fills in a new row where it lies: copying one that was just built byte by byte stalls the processor.
+  void describe(Base alt, ScoredRow& row) const {
+    row.ref = static_cast<Base>(bits_ >> 4 & 3);
+    row.alt = alt;
     if (const int phase = bits_ >> 12 & 3; phase != 3) {
       row.codon = Codon::from_code(bits_ >> 6 & 63);
       row.phase = phase;
@@ -76,7 +83,6 @@ class Site {
       row.aaalt = row.codon.with(phase, on_strand(alt, row.strand)).residue();
     }
     row.consequence = consequence_of(row.aaref, row.aaalt);
-    return row;
   }
 
  private:
@@ -90,9 +96,11 @@ class Packed {
   Packed(const uint8_t*& at, size_t size) : bytes_(at), size_(size) { at += size * sizeof(T); }
 
   size_t size() const { return size_; }
-  T operator[](size_t i) const {
-    T value;
-    std::memcpy(&value, bytes_ + i * sizeof(T), sizeof(T));
+  T operator[](size_t i) const { return starting_at<T>(i); }
+  template <typename Wider>
+  Wider starting_at(size_t i) const {
+    Wider value;
+    std::memcpy(&value, bytes_ + i * sizeof(T), sizeof(Wider));
     return value;
   }
 
@@ -100,6 +108,13 @@ class Packed {
   const uint8_t* bytes_;
   size_t size_;
 };
+
+size_t rows_in(const Packed<Site>& sites, size_t first, size_t count) {
+  size_t rows = 0;
+  for (; count >= 4; first += 4, count -= 4) rows += Site::rows_of_four(sites.starting_at<uint64_t>(first));
+  for (; count > 0; ++first, --count) rows += Site::rows_of_four(sites.starting_at<uint16_t>(first));
+  return rows;
+}
 
 size_t page_size(const Header& h) {
   return sizeof(Header) + h.runs * sizeof(Run) + h.transcripts * sizeof(uint32_t) +
@@ -135,6 +150,12 @@ struct PageView {
   Packed<Site> sites;
   Packed<Code> scores;
 };
+
+// The residues and consequence of a row or a run, as one number.
+uint32_t residues_of(const auto& row) {
+  return static_cast<uint8_t>(row.aaref) | static_cast<uint8_t>(row.aaalt) << 8 |
+         static_cast<uint8_t>(row.consequence) << 16;
+}
 
 class PageEncoder {
  public:
@@ -189,13 +210,10 @@ class PageEncoder {
     const Placement& lead = block_.placements[block_.set_start[row.placement_set]];
     const Site site(row.ref, lead.direction != 0 ? row.codon : Codon(), (lead.place(row.position) + 2) % 3,
                     lead.direction < 0 ? Strand::reverse : Strand::forward);
-    const ScoredRow standard = site.row(row.position, row.alt);
-    const bool follows =
-        standard.aaref == row.aaref && standard.aaalt == row.aaalt && standard.consequence == row.consequence;
-    Run wanted{row.position};
-    if (!follows)
-      std::tie(wanted.aaref, wanted.aaalt, wanted.consequence) =
-          std::tie(row.aaref, row.aaalt, row.consequence);
+    ScoredRow standard;
+    site.describe(row.alt, standard);
+    const bool follows = residues_of(standard) == residues_of(row);
+    const uint32_t residues = follows ? 0 : residues_of(row);
 
     constexpr size_t kRunsTried = 12;
     for (size_t back = 1; back <= std::min(kRunsTried, runs_.size()); ++back) {
@@ -203,8 +221,8 @@ class PageEncoder {
       Run& run = runs_[i];
       GrowingRun& growing = growing_[i];
       const int32_t length = row.position - run.first + 1;
-      if (growing.set != row.placement_set || run.aaref != wanted.aaref || run.aaalt != wanted.aaalt ||
-          run.consequence != wanted.consequence || length > std::min(run.length + kLongestGap, kLongestRun) ||
+      if (growing.set != row.placement_set || residues_of(run) != residues ||
+          length > std::min(run.length + kLongestGap, kLongestRun) ||
           (length == run.length && !growing.last_site.accepts(site, row.alt))) {
         continue;
       }
@@ -213,7 +231,10 @@ class PageEncoder {
       run.length = static_cast<uint16_t>(length);
       return {static_cast<uint16_t>(i), growing.rows++, growing.last_site};
     }
-    wanted.length = 1;
+    Run wanted{.first = row.position, .length = 1};
+    if (!follows)
+      std::tie(wanted.aaref, wanted.aaalt, wanted.consequence) =
+          std::tie(row.aaref, row.aaalt, row.consequence);
     list_transcripts(block_.placements_of(row), wanted);
     runs_.push_back(wanted);
     growing_.push_back({row.placement_set, 1, site});
@@ -268,14 +289,15 @@ void decode_run(const PageView& page, const Run& run, Position first, Position l
   const int32_t begin = std::max(0, first - run.first);
   const int32_t end = std::min<int32_t>(run.length, last - run.first + 1);
   if (begin >= end) return;
-  size_t score_index = run.first_score;
-  for (int32_t i = 0; i < begin; ++i) score_index += page.sites[run.first_site + i].rows();
+  size_t score_index = run.first_score + rows_in(page.sites, run.first_site, begin);
   size_t exception = page.first_exception(score_index);
   for (int32_t i = begin; i < end; ++i) {
     const Site site = page.sites[run.first_site + i];
     for (const Base alt : {Base::a, Base::c, Base::g, Base::t}) {
       if (!site.has(alt) || score_index >= page.scores.size()) continue;
-      ScoredRow& row = rows.rows.emplace_back(site.row(run.first + i, alt));
+      ScoredRow& row = rows.rows.emplace_back();
+      row.position = run.first + i;
+      site.describe(alt, row);
       if (run.aaref != 0)
         std::tie(row.aaref, row.aaalt, row.consequence) = std::tie(run.aaref, run.aaalt, run.consequence);
       row.first_score = static_cast<uint32_t>(rows.scores.size());
@@ -320,8 +342,7 @@ bool is_sound_page(std::span<const uint8_t> page, size_t transcripts) {
   if (page.size() < sizeof(Header) || page_size(Packed<Header>(at, 1)[0]) != page.size()) return false;
   const PageView view(page.data());
   // Runs that shared their sites, or sites with more rows than scores, could unpack to any size.
-  size_t rows = 0;
-  for (size_t i = 0; i < view.sites.size(); ++i) rows += view.sites[i].rows();
+  const size_t rows = rows_in(view.sites, 0, view.sites.size());
   if (rows != view.scores.size() || rows > kPageRows + kMostRowsAtPosition) return false;
   size_t sites = 0;
   for (size_t i = 0; i < view.runs.size(); ++i) {
@@ -339,12 +360,12 @@ bool is_sound_page(std::span<const uint8_t> page, size_t transcripts) {
   return true;
 }
 
-bool page_reaches(std::span<const uint8_t> page, Position first, Position last) {
+Position next_reached(std::span<const uint8_t> page, Position from) {
   const PageView view(page.data());
-  for (size_t i = 0; i < view.runs.size() && view.runs[i].first <= last; ++i) {
-    if (first < view.runs[i].first + view.runs[i].length) return true;
+  for (size_t i = 0; i < view.runs.size(); ++i) {
+    if (from < view.runs[i].first + view.runs[i].length) return std::max(from, view.runs[i].first);
   }
-  return false;
+  return from;
 }
 
 void decode_page(std::span<const uint8_t> page, Position first, Position last, ScoredRows& rows) {

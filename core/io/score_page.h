@@ -14,7 +14,7 @@ namespace metarnn {
 struct PageSummary {
   Position first;
   Position last;
-  uint64_t offset = 0;  // among its chromosome's pages
+  uint64_t offset = 0;  // in the array that holds it
   uint32_t size = 0;
   uint32_t checksum = 0;
 };
@@ -36,8 +36,9 @@ void encode_pages(const Block& block, const PerTranscript<Code>& scores, const R
 
 // Whether a page can be decoded without reading out of bounds.
 bool is_sound_page(std::span<const uint8_t> page, size_t transcripts);
-// False if the page has no row from `first` to `last`; true if it has one there or a few bases away.
-bool page_reaches(std::span<const uint8_t> page, Position first, Position last);
+// The page has no row from `from` up to this position, and has one there or a few bases on. `from` is not
+// past its last row.
+Position next_reached(std::span<const uint8_t> page, Position from);
 // Appends the rows from `first` to `last`.
 void decode_page(std::span<const uint8_t> page, Position first, Position last, ScoredRows& rows);
 

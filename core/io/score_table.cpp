@@ -10,11 +10,14 @@
 
 namespace metarnn {
 
+std::string page_array(Contig contig, size_t number) {
+  return fmt::format("{}pages{}", contig_group(contig), number);
+}
+
 class ScoreTable::State {
  public:
   struct Index {
-    std::vector<PageSummary> pages;
-    uint64_t file_offset = 0;
+    std::vector<PageSummary> pages;  // with their offsets in the file
     std::string name;
   };
 
@@ -36,17 +39,24 @@ class ScoreTable::State {
 
   const Index& index(Contig contig) const {
     return indexes_.get(contig, [&] {
-      Index loaded{.name = contig_group(contig) + "pages"};
-      if (!file.has(loaded.name)) return loaded;
-      const Extent extent = file.locate(loaded.name);
-      loaded.file_offset = extent.offset;
-      loaded.pages = file.read_records<PageSummary>(contig_group(contig) + "index");
+      Index loaded{.name = fmt::format("a page of chromosome {}", metarnn::name(contig))};
+      const std::string index = contig_group(contig) + "index";
+      if (!file.has(index) && !file.has(page_array(contig, 0))) return loaded;
+      loaded.pages = file.read_records<PageSummary>(index);
+      size_t arrays = 0;
+      Extent array{};
       uint64_t end = 0;
-      const auto follows = [&](const PageSummary& page) {
-        return page.offset == std::exchange(end, end + page.size);
-      };
-      file.check(std::ranges::all_of(loaded.pages, follows) && end == extent.size,
-                 loaded.name + " does not match its index");
+      bool fits = true;
+      for (PageSummary& page : loaded.pages) {
+        if (end == array.size) {
+          array = file.locate(page_array(contig, arrays++));
+          end = 0;
+        }
+        fits = fits && page.offset == std::exchange(end, end + page.size);
+        page.offset += array.offset;
+      }
+      file.check(fits && end == array.size && !file.has(page_array(contig, arrays)),
+                 index + " does not match its pages");
       return loaded;
     });
   }
@@ -58,9 +68,7 @@ class ScoreTable::State {
   }
 
   void read_page(Contig contig, const PageSummary& page, std::span<uint8_t> bytes) const {
-    const Index& found = index(contig);
-    file.read({found.file_offset + page.offset, page.size, page.checksum}, std::as_writable_bytes(bytes),
-              found.name);
+    file.read({page.offset, page.size, page.checksum}, std::as_writable_bytes(bytes), index(contig).name);
     file.check(is_sound_page(bytes, transcripts(contig).size()), "a page is inconsistent");
   }
 
@@ -121,8 +129,24 @@ class ScoreTable::Cursor::State {
  public:
   explicit State(const ScoreTable::State& table) : table_(table) {}
 
-  template <typename Visit>
-  void for_each_page(const Region& region, Visit visit) {
+  void read(const Region& region, ScoredRows& rows) {
+    rows.clear();
+    for (auto page = seek(region); page != pages_.end() && page->first <= region.last; ++page) {
+      decode_page(load(*page), region.first, region.last, rows);
+    }
+  }
+
+  bool may_have_rows(const Region& region) {
+    if (region.contig == gap_.contig && gap_.first <= region.first && region.last <= gap_.last) return false;
+    const auto page = seek(region);
+    if (page == pages_.end()) return false;
+    const Position next = page->first > region.last ? page->first : next_reached(load(*page), region.first);
+    gap_ = {region.contig, region.first, next - 1};
+    return next <= region.last;
+  }
+
+ private:
+  std::span<const PageSummary>::iterator seek(const Region& region) {
     if (region.contig != contig_) {
       pages_ = table_.index(region.contig).pages;
       contig_ = region.contig;
@@ -132,24 +156,26 @@ class ScoreTable::Cursor::State {
     if ((next_ != pages_.end() && is_before(*next_)) || (next_ != pages_.begin() && !is_before(next_[-1]))) {
       next_ = std::partition_point(pages_.begin(), pages_.end(), is_before);
     }
-    for (auto page = next_; page != pages_.end() && page->first <= region.last; ++page) {
-      if (loaded_ != &*page) {
-        loaded_ = nullptr;
-        bytes_.resize(page->size);
-        table_.read_page(contig_, *page, bytes_);
-        loaded_ = &*page;
-      }
-      visit(bytes_);
-    }
+    return next_;
   }
 
- private:
+  std::span<const uint8_t> load(const PageSummary& page) {
+    if (loaded_ != &page) {
+      loaded_ = nullptr;
+      bytes_.resize(page.size);
+      table_.read_page(contig_, page, bytes_);
+      loaded_ = &page;
+    }
+    return bytes_;
+  }
+
   const ScoreTable::State& table_;
   Contig contig_{};
   std::span<const PageSummary> pages_;
   std::span<const PageSummary>::iterator next_;  // the first page that does not end before the last region
   const PageSummary* loaded_ = nullptr;
   std::vector<uint8_t> bytes_;
+  Region gap_;  // known to have no rows
 };
 
 ScoreTable::Cursor::Cursor(const ScoreTable& table) : state_(std::make_unique<State>(*table.state_)) {}
@@ -157,16 +183,11 @@ ScoreTable::Cursor::Cursor(Cursor&&) noexcept = default;
 ScoreTable::Cursor::~Cursor() = default;
 
 void ScoreTable::Cursor::read(const Region& region, ScoredRows& rows) {
-  rows.clear();
-  state_->for_each_page(region,
-                        [&](const auto& page) { decode_page(page, region.first, region.last, rows); });
+  state_->read(region, rows);
 }
 
 bool ScoreTable::Cursor::may_have_rows(const Region& region) {
-  bool reached = false;
-  state_->for_each_page(
-      region, [&](const auto& page) { reached = reached || page_reaches(page, region.first, region.last); });
-  return reached;
+  return state_->may_have_rows(region);
 }
 
 }  // namespace metarnn

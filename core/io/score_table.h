@@ -14,6 +14,9 @@ namespace metarnn {
 
 inline constexpr FileFormat kScoreTableFormat{"score table", 1};
 
+// The name of one of the arrays that hold a chromosome's pages, from 0.
+std::string page_array(Contig contig, size_t number);
+
 // All methods are thread-safe.
 class ScoreTable {
  public:

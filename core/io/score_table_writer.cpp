@@ -18,6 +18,9 @@ constexpr std::array<RecordField, 5> kPageFields{{
     {"crc32c", offsetof(PageSummary, checksum), Scalar::u32},
 }};
 
+// Pages are held until they make an array of this size.
+constexpr size_t kArrayBytes = size_t{1} << 21;
+
 class ScoreTableWriter : public ScoreOutput {
  public:
   ScoreTableWriter(const Path& path, ScoreHeader header) : file_(path), header_(std::move(header)) {}
@@ -25,17 +28,17 @@ class ScoreTableWriter : public ScoreOutput {
   void write(const Piece& piece) override {
     const ScorePages& pages = piece.pages;
     if (pages.summaries.empty()) return;
-    if (pages.contig != held_.contig) flush();
-    held_.contig = pages.contig;
-    for (PageSummary summary : pages.summaries) {
-      summary.offset += held_.bytes.size();
-      held_.summaries.push_back(summary);
+    if (pages.contig != contig_) finish_contig();
+    contig_ = pages.contig;
+    for (const PageSummary& page : pages.summaries) {
+      index_.emplace_back(page).offset = held_.size();
+      held_.insert(held_.end(), pages.page(page).begin(), pages.page(page).end());
+      if (held_.size() >= kArrayBytes) write_array();
     }
-    held_.bytes.insert(held_.bytes.end(), pages.bytes.begin(), pages.bytes.end());
   }
 
   Tally commit() override {
-    flush();
+    finish_contig();
     write_lift(file_, header_.lift);
     const ScoreOrigin& origin = header_.origin;
     Column column = origin.column;
@@ -54,18 +57,26 @@ class ScoreTableWriter : public ScoreOutput {
   }
 
  private:
-  void flush() {
-    if (held_.summaries.empty()) return;
-    file_.write_records(contig_group(held_.contig) + "index", held_.summaries, kPageFields);
-    file_.write(contig_group(held_.contig) + "pages", held_.bytes);
-    write_transcripts(file_, held_.contig, header_.transcripts(held_.contig));
-    held_.summaries.clear();
-    held_.bytes.clear();
+  void write_array() {
+    file_.write(page_array(contig_, arrays_++), held_);
+    held_.clear();
+  }
+
+  void finish_contig() {
+    if (index_.empty()) return;
+    if (!held_.empty()) write_array();
+    file_.write_records(contig_group(contig_) + "index", index_, kPageFields);
+    write_transcripts(file_, contig_, header_.transcripts(contig_));
+    index_.clear();
+    arrays_ = 0;
   }
 
   Hdf5Writer file_;
   ScoreHeader header_;
-  ScorePages held_;
+  Contig contig_{};
+  std::vector<PageSummary> index_;
+  size_t arrays_ = 0;
+  std::vector<uint8_t> held_;
 };
 
 }  // namespace

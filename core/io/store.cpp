@@ -85,19 +85,13 @@ class Store::State {
     });
   }
 
-  std::pair<const Shared&, const Slice&> shared(const BlockSummary& block) const {
-    const Shared& found = shared_.get(block.contig, [&] {
-      const std::string group = contig_group(block.contig);
-      Shared loaded{
-          file.read_records<Slice>(group + "slices"), file.read_records<Placement>(group + "placements"),
-          file.read_records<uint32_t>(group + "set_start"), file.read_records<Row>(group + "flank_rows"),
-          file.read_records<Code>(group + "flank_features")};
-      file.check(is_sound(loaded, columns.features.size(), transcripts(block.contig).size()),
-                 group + " is inconsistent");
-      return loaded;
-    });
-    file.check(block.number < found.slices.size(), "/blocks lists a block that is absent");
-    return {found, found.slices[block.number]};
+  std::shared_ptr<const Shared> shared(const BlockSummary& block) const {
+    const std::scoped_lock lock(recent_mutex_);
+    auto found = std::ranges::find(recent_, block.contig, &Recent::contig);
+    if (found == recent_.end()) *--found = {block.contig, read_shared(block.contig)};
+    std::rotate(recent_.begin(), found, found + 1);
+    file.check(block.number < recent_[0].shared->slices.size(), "/blocks lists a block that is absent");
+    return recent_[0].shared;
   }
 
   // Fills `whole` with the flank before, then the array `name`, then the flank after.
@@ -120,8 +114,26 @@ class Store::State {
   std::vector<BlockSummary> blocks;
 
  private:
+  struct Recent {
+    Contig contig{};
+    std::shared_ptr<const Shared> shared;
+  };
+
+  std::shared_ptr<const Shared> read_shared(Contig contig) const {
+    const std::string group = contig_group(contig);
+    Shared loaded{
+        file.read_records<Slice>(group + "slices"), file.read_records<Placement>(group + "placements"),
+        file.read_records<uint32_t>(group + "set_start"), file.read_records<Row>(group + "flank_rows"),
+        file.read_records<Code>(group + "flank_features")};
+    file.check(is_sound(loaded, columns.features.size(), transcripts(contig).size()),
+               group + " is inconsistent");
+    return std::make_shared<Shared>(std::move(loaded));
+  }
+
   PerContig<std::vector<Transcript>> transcripts_;
-  PerContig<Shared> shared_;
+  // The latest first. Reading a chromosome's again costs about as much as one of its blocks.
+  mutable std::array<Recent, 4> recent_;
+  mutable std::mutex recent_mutex_;
 };
 
 Store::Store(const Path& path) : state_(std::make_unique<State>(path)) {}
@@ -165,9 +177,10 @@ std::pair<size_t, size_t> Store::blocks_in(const Region& region) const {
 
 void Store::read_block(size_t index, Block& block) const {
   const BlockSummary& summary = state_->blocks.at(index);
-  const auto [shared, slice] = state_->shared(summary);
-  const auto set_start = std::span(shared.set_start).subspan(slice.first_set, slice.sets + 1);
-  const auto placements = std::span(shared.placements).subspan(slice.first_placement, set_start.back());
+  const std::shared_ptr<const Shared> shared = state_->shared(summary);
+  const Slice& slice = shared->slices[summary.number];
+  const auto set_start = std::span(shared->set_start).subspan(slice.first_set, slice.sets + 1);
+  const auto placements = std::span(shared->placements).subspan(slice.first_placement, set_start.back());
   block.contig = summary.contig;
   block.set_start.assign(set_start.begin(), set_start.end());
   block.placements.assign(placements.begin(), placements.end());
@@ -175,16 +188,17 @@ void Store::read_block(size_t index, Block& block) const {
   block.own_end = block.own_begin + summary.own_rows;
   block.rows.resize(block.own_end + slice.rows_after);
   const std::string name = block_group(summary) + "rows";
-  state_->read_between_flanks(name, slice, shared.flank_rows, 1, std::span(block.rows));
+  state_->read_between_flanks(name, slice, shared->flank_rows, 1, std::span(block.rows));
   state_->file.check(is_sound(block), name + " is inconsistent");
 }
 
 void Store::read_codes(size_t index, const Block& block, std::span<Code> codes) const {
   const BlockSummary& summary = state_->blocks.at(index);
-  const auto [shared, slice] = state_->shared(summary);
+  const std::shared_ptr<const Shared> shared = state_->shared(summary);
+  const Slice& slice = shared->slices[summary.number];
   const size_t width = state_->columns.features.size();
   if (codes.size() < block.rows.size() * width) fail("there is no room for a block's codes");
-  state_->read_between_flanks(block_group(summary) + "features", slice, shared.flank_features, width,
+  state_->read_between_flanks(block_group(summary) + "features", slice, shared->flank_features, width,
                               codes.first(block.rows.size() * width));
 }
 

@@ -37,6 +37,8 @@ void TableLookup::find_places(Locus locus, int32_t margin) {
 }
 
 bool TableLookup::is_near_rows(Locus first, int32_t length) {
+  if (!needs_lift(table_, assembly_, first.contig))
+    return cursor_.may_have_rows(lifted_region({first}, length, kIndelMargin));
   find_places(first, length + kIndelMargin);
   return std::ranges::any_of(places_, [&](const LiftedLocus& place) {
     return cursor_.may_have_rows(lifted_region(place, length, kIndelMargin));

@@ -143,6 +143,52 @@ TEST(ScoreTable, GivesBackEveryRowWhetherReadWholeOrABaseAtATime) {
   }
 }
 
+TEST(ScoreTable, FindsRowsAndGapsAcrossTheArraysOfALongChromosome) {
+  // Of each 1,000 bases, the first 600 have a row.
+  constexpr int32_t kBases = 1'200'000;
+  const auto has_row = [](int32_t position) {
+    return position > 0 && position < kBases && position % 1000 < 600;
+  };
+  const auto score_at = [](int32_t position) { return static_cast<Code>(position % 60'001); };
+  const Contig contig = contig_number(7);
+  Block block{.contig = contig, .placements = {{}}, .set_start = {0, 1}};
+  PerTranscript<Code> scores;
+  for (int32_t position = 1; position < kBases; ++position) {
+    if (!has_row(position)) continue;
+    block.rows.push_back({Position(position), 0, Base::a, Base::c, 'K', 'T'});
+    scores.by_row.push_back(score_at(position));
+  }
+  block.own_end = block.rows.size();
+
+  const Scratch folder;
+  const std::vector<Transcript> transcripts{
+      {.id = "T", .gene = "G", .first = Position(1), .last = Position(kBases)}};
+  const auto output = open_score_output(folder / "table.h5",
+                                        {.provenance = {.assembly = Assembly::grch38},
+                                         .transcripts = [&](Contig) { return std::span(transcripts); }},
+                                        {});
+  const auto piece = output->new_piece();
+  encode_pages(block, scores, {contig}, piece->pages);
+  output->write(*piece);
+  output->commit();
+  ASSERT_TRUE(Hdf5Reader(folder / "table.h5").has(page_array(contig, 1)));
+
+  const ScoreTable table(folder / "table.h5");
+  ScoreTable::Cursor cursor(table);
+  ScoredRows rows;
+  Random random(1);
+  for (int32_t position = 1; position < kBases + 2000;
+       position = std::max<int32_t>(1, position + random.between(-100, 200))) {
+    const Position at(position);
+    ASSERT_FALSE(cursor.may_have_rows({contig_number(8), at, at + 50}));
+    ASSERT_EQ(cursor.may_have_rows({contig, at, at + 50}), has_row(position) || has_row(position + 50))
+        << position;
+    cursor.read({contig, at, at}, rows);
+    ASSERT_EQ(rows.scores.size(), has_row(position) ? 1U : 0U) << position;
+    ASSERT_TRUE(rows.scores.empty() || rows.scores[0].score == score_at(position)) << position;
+  }
+}
+
 // The most damaging number in some cells, read without the product's parser.
 std::optional<double> most_damaging(const Column& column,
                                     const std::map<std::string, std::string_view>& cells) {
