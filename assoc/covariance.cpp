@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "assoc/large_inverse.h"
+
 namespace metarnn::assoc {
 namespace {
 
@@ -74,7 +76,7 @@ bool Covariance::factor(std::span<const double> diagonal, std::span<const double
     for (const auto& [row, column, value] : kinships_[k].entries) add(row, column, variances[k] * value);
   }
   for (Block& block : blocks_) {
-    auto inverted = inverse(std::move(block.inverse));
+    auto inverted = large_inverse(std::move(block.inverse));
     if (!inverted) return false;
     block.inverse = std::move(*inverted);
   }

@@ -1,7 +1,5 @@
 #include "assoc/matrix.h"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
@@ -17,8 +15,6 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 // The one type that all factorisations work on, so that each is instantiated once.
 using View = Eigen::Ref<MatrixXd>;
-
-constexpr Index kPanel = 128;
 
 Eigen::Map<MatrixXd> view(Matrix& a) {
   return {a.values().data(), static_cast<Index>(a.rows()), static_cast<Index>(a.columns())};
@@ -85,19 +81,9 @@ std::optional<Matrix> inverse(Matrix a) {
   auto lower = view(a);
   if (!cholesky_in_place(lower)) return {};
   Matrix result = identity(a.rows());
-  const Index size = lower.rows();
-  // The inverse at and below a panel of columns depends only on the trailing part of the factor.
-  tbb::parallel_for(Index{0}, size, kPanel, [&](Index first) {
-    const Index rest = size - first;
-    auto whole = view(result);
-    const View panel = whole.block(first, first, rest, std::min(kPanel, rest));
-    const View trailing = lower.block(first, first, rest, rest);
-    solve_lower(trailing, panel);
-    solve_transposed(trailing, panel);
-  });
-  for (size_t j = 0; j < a.rows(); ++j) {
-    for (size_t i = j + 1; i < a.rows(); ++i) result(j, i) = result(i, j);
-  }
+  auto solved = view(result);
+  solve_lower(lower, solved);
+  solve_transposed(lower, solved);
   return result;
 }
 

@@ -19,7 +19,7 @@ endfunction()
 add_subdirectory(emulator)
 add_subdirectory(fuzz)
 
-metarnn_tests(assoc metarnn_assoc)
+metarnn_tests(assoc metarnn_assoc PkgConfig::HIGHWAY)
 metarnn_tests(cli metarnn_eval metarnn_assoc nlohmann_json::nlohmann_json PkgConfig::HDF5)
 metarnn_tests(core)
 metarnn_tests(cuda metarnn_emulator)
