@@ -52,14 +52,18 @@ Cohort read_cohort(const Path& phenotypes, const PhenotypeColumns& columns, std:
     counts.add_if_any("people in no pair of a kinship file, taken as unrelated",
                       std::ranges::count(found, kNobody));
   }
-  if (cohort.observations.size() > cohort.ids.size()) {
-    counts.add("further rows of people already seen, modelled as repeated measures",
-               cohort.observations.size() - cohort.ids.size());
-    Kinship& individual = cohort.kinships.emplace_back(Kinship{"individual"});
-    for (uint32_t person = 0; person < cohort.ids.size(); ++person)
-      individual.entries.push_back({person, person, 1});
-  }
+  counts.add_if_any("further rows of people already seen, modelled as repeated measures",
+                    cohort.observations.size() - cohort.ids.size());
+  add_individual_effect(cohort);
   return cohort;
+}
+
+void add_individual_effect(Cohort& cohort) {
+  if (cohort.observations.size() == cohort.ids.size() && cohort.observations.family != Family::poisson)
+    return;
+  Kinship& individual = cohort.kinships.emplace_back(Kinship{"individual"});
+  for (uint32_t person = 0; person < cohort.ids.size(); ++person)
+    individual.entries.push_back({person, person, 1});
 }
 
 std::vector<bool> find_redundant(std::span<const Term> terms) {

@@ -14,10 +14,13 @@
 
 namespace metarnn::assoc {
 
-// The people who have a complete row and are in every kinship file. If some have several rows, the last
-// matrix is the identity, "individual": a random intercept for each person.
+// The people who have a complete row and are in every kinship file, with the effect below where it applies.
 Cohort read_cohort(const Path& phenotypes, const PhenotypeColumns& columns, std::span<const Path> kinships,
                    std::optional<double> kinship_diagonal, Provenance& provenance, Tally& counts);
+
+// Adds the identity matrix, "individual", for a random intercept of each person: if some have several rows,
+// or for a count, since real counts vary more than a Poisson's and would otherwise give false hits.
+void add_individual_effect(Cohort& cohort);
 
 // For each of `terms`, whether it is constant or a combination of those before it.
 std::vector<bool> find_redundant(std::span<const Term> terms);

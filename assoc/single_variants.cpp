@@ -89,7 +89,8 @@ void append_cell(std::string& row, double value) {
 }
 
 bool VariantFilter::passes(const Genotypes& genotypes, Tally& counts) const {
-  const char* reason = genotypes.carriers.empty()                    ? "variants left out: monomorphic"
+  const char* reason = genotypes.missing_rate == 1  ? "variants left out: every call is missing"
+                       : genotypes.carriers.empty() ? "variants left out: monomorphic"
                        : genotypes.minor_frequency < least_frequency ? "variants left out: below --min-maf"
                        : genotypes.minor_frequency > most_frequency  ? "variants left out: above --max-maf"
                        : genotypes.missing_rate > most_missing ? "variants left out: above --max-missing"

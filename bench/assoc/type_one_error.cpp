@@ -37,6 +37,7 @@ struct Trait {
   const char* name;
   Family family;
   double cases;
+  double own_spread = 0;  // of the log of a person's mean count, beyond what relatives share
 };
 
 // The p-values of one study, by test.
@@ -63,11 +64,13 @@ FittedCohort draw_study(const Trait& trait, const simulate::Pedigree& pedigree, 
     const double age = observations.covariates[0].values.emplace_back(random.normal());
     const double sex = observations.covariates[1].values.emplace_back(random.between(0, 1));
     const double expected = 0.15 * age + 0.2 * sex + std::sqrt(simulate::kHeritability) * outcome[person];
+    const double own = random.normal();
     outcome[person] = trait.family == Family::poisson
-                          ? draw_count(std::exp(expected - 1), random)
-                          : expected + std::sqrt(1 - simulate::kHeritability) * random.normal();
+                          ? draw_count(std::exp(expected + trait.own_spread * own - 1), random)
+                          : expected + std::sqrt(1 - simulate::kHeritability) * own;
   }
   if (trait.family == Family::binomial) outcome = simulate::disease_status(outcome, trait.cases);
+  add_individual_effect(cohort);
   Tally ignored;
   return fit_null_model(std::move(cohort), ignored);
 }
@@ -158,7 +161,8 @@ int main(int argc, char** argv) try {
   fmt::print("| trait | test | tests | at 0.05 | at 0.001 | at 0.0001 |\n|---|---|--:|---|---|---|\n");
   for (const Trait& trait :
        {Trait{"gaussian", Family::gaussian, 0}, Trait{"50% cases", Family::binomial, 0.5},
-        Trait{"10% cases", Family::binomial, 0.1}, Trait{"count", Family::poisson, 0}}) {
+        Trait{"10% cases", Family::binomial, 0.1}, Trait{"count", Family::poisson, 0},
+        Trait{"overdispersed count", Family::poisson, 0, 0.7}}) {
     std::vector<PValues> studies(count);
     tbb::parallel_for(int64_t{0}, count, [&](int64_t i) { studies[i] = run_study(trait, i); });
     for (const auto& [test, p_values] : studies.front()) {

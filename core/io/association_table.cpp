@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <tuple>
 
 #include "core/cohort/genotypes.h"
 #include "core/error.h"
 #include "core/io/table_reader.h"
+#include "core/text.h"
 
 namespace metarnn {
 namespace {
@@ -54,7 +57,18 @@ void append_file(const Path& path, AssociationTable& table) {
 
 AssociationTable read_associations(std::span<const Path> paths) {
   AssociationTable table;
-  for (const Path& path : paths) append_file(path, table);
+  // Two traits' tables would pass for one study of twice the tests, so no two files may start alike.
+  std::set<std::tuple<std::string, std::string, Position>> first_rows;
+  for (const Path& path : paths) {
+    const size_t first = table.rows.size();
+    append_file(path, table);
+    if (first == table.rows.size()) continue;
+    const AssociationTable::Row& row = table.rows[first];
+    if (!first_rows.emplace(row.name, row.contig, row.position).second) {
+      reject("{}: starts with {}, as an earlier file does. Make a report for each trait", path.string(),
+             quote(row.name));
+    }
+  }
   const auto has_values = [](const AssociationTable::Test& test) {
     return !std::ranges::all_of(test.p_values, [](double p) { return std::isnan(p); });
   };

@@ -88,6 +88,7 @@ GenotypeField RecordCalls::choose(GenotypeField asked, bool has_hard_calls, bool
   if (!(dosages ? has_dosages : has_hard_calls)) {
     reject("FORMAT has no {}", asked == GenotypeField::automatic ? "GT or DS" : dosages ? "DS" : "GT");
   }
+  insists_on_dosages_ = asked == GenotypeField::dosages;
   for (Genotypes& allele : alts_) allele.from_dosages = dosages;
   return dosages ? GenotypeField::dosages : GenotypeField::hard_calls;
 }
@@ -109,17 +110,21 @@ void RecordCalls::add_call(uint32_t person, std::span<const int> alleles) {
   }
 }
 
-void RecordCalls::add_dosages(uint32_t person, std::span<const float> dosages) {
-  if (dosages.empty() || (dosages.size() == 1 && std::isnan(dosages[0]))) return add_call(person, {});
+void RecordCalls::add_dosages(uint32_t person, std::span<const float> dosages, std::span<const int> alleles) {
+  if (std::ranges::all_of(dosages, [](float dosage) { return std::isnan(dosage); })) {
+    return add_call(person, insists_on_dosages_ ? std::span<const int>() : alleles);
+  }
   if (dosages.size() != alts_.size()) {
     reject("a DS field has {} values for {} ALT alleles", dosages.size(), alts_.size());
   }
+  const float copies = alleles.size() == 1 && alleles[0] != kNoAllele ? 1 : 2;
   for (size_t i = 0; i < dosages.size(); ++i) {
-    if (dosages[i] < -kDosageSlack || dosages[i] > 2 + kDosageSlack) {
-      reject("a DS field is {}, which is not from 0 to 2", dosages[i]);
+    if (dosages[i] < -kDosageSlack || dosages[i] > copies + kDosageSlack) {
+      reject("a DS field is {}, which is not from 0 to {}{}", dosages[i], copies,
+             copies == 1 ? " as beside a haploid GT it must be" : "");
     }
     if (std::isnan(dosages[i])) alts_[i].missing.push_back(person);
-    if (dosages[i] > 0) alts_[i].carriers.push_back({person, std::min(dosages[i], 2.0F)});
+    if (dosages[i] > 0) alts_[i].carriers.push_back({person, std::min(2 / copies * dosages[i], 2.0F)});
   }
 }
 

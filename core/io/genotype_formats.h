@@ -27,13 +27,16 @@ class RecordCalls {
 
   // A call with any allele unknown is missing. A haploid call counts as homozygous, as it does in PLINK.
   void add_call(uint32_t person, std::span<const int> alleles);
-  // One an ALT allele, NaN if unknown; or a single NaN.
-  void add_dosages(uint32_t person, std::span<const float> dosages);
+  // One an ALT allele, NaN if unknown; or a single NaN. `alleles` is the person's call, if the record has
+  // calls. It shows a haploid, whose dosage runs to 1, and stands in for an absent dosage unless DS was asked
+  // for.
+  void add_dosages(uint32_t person, std::span<const float> dosages, std::span<const int> alleles);
   void move_to(std::vector<Genotypes>& batch);
 
  private:
   std::vector<Genotypes> alts_;
   std::vector<bool> wanted_;
+  bool insists_on_dosages_ = false;
 };
 
 }  // namespace metarnn

@@ -22,33 +22,42 @@ struct Record {
 
 // BCF codes an allele as (allele + 1) * 2 + phased, and pads short calls with the type's second-lowest value.
 template <typename Code>
+void read_codes(const bcf_fmt_t& field, size_t sample, std::vector<int>& alleles) {
+  for (int i = 0; i < field.n; ++i) {
+    Code code = 0;
+    std::memcpy(&code, field.p + sample * field.size + i * sizeof(Code), sizeof(Code));
+    if (code == std::numeric_limits<Code>::min() + 1) break;
+    alleles.push_back(code < 2 ? RecordCalls::kNoAllele : code / 2 - 1);
+  }
+}
+
+void read_call(const bcf_fmt_t& field, size_t sample, std::vector<int>& alleles) {
+  if (field.type != BCF_BT_INT8 && field.type != BCF_BT_INT16) reject("GT is not coded as genotypes");
+  alleles.clear();
+  (field.type == BCF_BT_INT8 ? read_codes<int8_t> : read_codes<int16_t>)(field, sample, alleles);
+}
+
 void add_calls(const bcf_fmt_t& field, std::span<const uint32_t> people, RecordCalls& calls) {
   std::vector<int> alleles;
+  const bool is_diploid_bytes = field.type == BCF_BT_INT8 && field.n == 2;
   for (size_t sample = 0; sample < people.size(); ++sample) {
-    const uint8_t* const codes = field.p + sample * field.size;
-    if constexpr (sizeof(Code) == 1) {
-      // Four diploid reference calls at once.
-      if (field.n == 2 && sample + 4 <= people.size() &&
-          (le_to_u64(codes) | 0x0101010101010101) == 0x0303030303030303) {
-        sample += 3;
-        continue;
-      }
+    // Four reference calls at once.
+    if (is_diploid_bytes && sample + 4 <= people.size() &&
+        (le_to_u64(field.p + 2 * sample) | 0x0101010101010101) == 0x0303030303030303) {
+      sample += 3;
+      continue;
     }
     if (people[sample] == kNobody) continue;
-    alleles.clear();
-    for (int i = 0; i < field.n; ++i) {
-      Code code = 0;
-      std::memcpy(&code, codes + i * sizeof(Code), sizeof(Code));
-      if (code == std::numeric_limits<Code>::min() + 1) break;
-      alleles.push_back(code < 2 ? RecordCalls::kNoAllele : code / 2 - 1);
-    }
+    read_call(field, sample, alleles);
     calls.add_call(people[sample], alleles);
   }
 }
 
-void add_dosages(const bcf_fmt_t& field, std::span<const uint32_t> people, RecordCalls& calls) {
+void add_dosages(const Record& record, std::span<const uint32_t> people, RecordCalls& calls) {
+  const bcf_fmt_t& field = *record.dosages;
   if (field.type != BCF_BT_FLOAT) reject("the header does not declare DS as Type=Float");
   std::vector<float> dosages;
+  std::vector<int> alleles;
   for (size_t sample = 0; sample < people.size(); ++sample) {
     if (people[sample] == kNobody) continue;
     dosages.clear();
@@ -57,7 +66,8 @@ void add_dosages(const bcf_fmt_t& field, std::span<const uint32_t> people, Recor
       if (bcf_float_is_vector_end(dosage) != 0) break;
       dosages.push_back(dosage);
     }
-    calls.add_dosages(people[sample], dosages);
+    if (record.calls != nullptr) read_call(*record.calls, sample, alleles);
+    calls.add_dosages(people[sample], dosages, alleles);
   }
 }
 
@@ -124,13 +134,9 @@ class HtslibGenotypes final : public GenotypeReader {
 
   void decode(const Record& record, RecordCalls& calls) const {
     if (calls.choose(field_, record.calls != nullptr, record.dosages != nullptr) == GenotypeField::dosages) {
-      add_dosages(*record.dosages, people(), calls);
-    } else if (record.calls->type == BCF_BT_INT8) {
-      add_calls<int8_t>(*record.calls, people(), calls);
-    } else if (record.calls->type == BCF_BT_INT16) {
-      add_calls<int16_t>(*record.calls, people(), calls);
+      add_dosages(record, people(), calls);
     } else {
-      reject("GT is not coded as genotypes");
+      add_calls(*record.calls, people(), calls);
     }
   }
 

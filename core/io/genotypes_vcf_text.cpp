@@ -106,22 +106,25 @@ class VcfText final : public GenotypeReader {
       const auto dosages_key = std::ranges::find(keys, "DS");
       const bool dosages = calls.choose(file_.field_, calls_key != keys.end(), dosages_key != keys.end()) ==
                            GenotypeField::dosages;
-      const auto fields_before = (dosages ? dosages_key : calls_key) - keys.begin();
 
       const std::vector<uint32_t>& people = file_.people();
       size_t sample = 0;
       for (; !line.empty(); ++sample) {
         if (!dosages && keys.size() == 1) sample += skip_reference_calls(line);
-        std::string_view fields = take_until(line, '\t');
+        const std::string_view fields = take_until(line, '\t');
         if (sample >= people.size() || people[sample] == kNobody) continue;
-        for (auto skipped = fields_before; skipped > 0; --skipped) take_until(fields, ':');
-        const std::string_view text = take_until(fields, ':');
+        const auto value_of = [&](auto key) {
+          std::string_view rest = key == keys.end() ? "" : fields;
+          for (auto before = keys.begin(); before != key; ++before) take_until(rest, ':');
+          return take_until(rest, ':');
+        };
+        const std::string_view text = value_of(dosages ? dosages_key : calls_key);
         if (text == "0" || (!dosages && (text == "0/0" || text == "0|0"))) continue;
+        parse_call(dosages ? value_of(calls_key) : text, alleles_);
         if (dosages) {
           parse_dosages(text, dosages_);
-          calls.add_dosages(people[sample], dosages_);
+          calls.add_dosages(people[sample], dosages_, alleles_);
         } else {
-          parse_call(text, alleles_);
           calls.add_call(people[sample], alleles_);
         }
       }

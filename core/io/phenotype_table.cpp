@@ -82,6 +82,18 @@ struct CovariateCells {
   }
 };
 
+// PLINK's -9 and its like are real values only where others lie near them.
+void reject_missing_codes(const TableLayout& layout, const Term& term) {
+  for (const double code : {-9, -99, -999, -9999}) {
+    const auto is_near = [&](double value) { return value != code && std::abs(value / code - 1) < 0.25; };
+    if (std::ranges::count(term.values, code) == 0 || std::ranges::any_of(term.values, is_near)) continue;
+    reject(
+        "{}: {} has {} and nothing near it, which looks like a code for a missing value. Write NA instead. "
+        "If the value is real, add a constant to the column, which changes no test",
+        layout.file(), term.name, code);
+  }
+}
+
 std::vector<CovariateCells> find_covariates(const TableLayout& layout, const PhenotypeColumns& columns) {
   std::vector<CovariateCells> covariates;
   const auto add = [&](const std::string& name) -> CovariateCells& {
@@ -144,6 +156,8 @@ Cohort read_phenotypes(const Path& path, const PhenotypeColumns& columns, Proven
     sorted.offset.push_back(rows.offset[row]);
   }
   for (const CovariateCells& covariate : covariates) covariate.add_terms(layout, order, sorted.covariates);
+  reject_missing_codes(layout, sorted.outcome);
+  for (const Term& covariate : sorted.covariates) reject_missing_codes(layout, covariate);
   return cohort;
 }
 

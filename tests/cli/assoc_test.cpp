@@ -157,6 +157,12 @@ TEST_F(Assoc, RefusesPhenotypesThatWouldBeMisread) {
   EXPECT_TRUE(refuses_null({"--family", "poisson"}, {"line 3", "a count"}, "p.txt"));
   scratch_.write("p.txt", "id y\na 1\nb 1\nc 1\n");
   EXPECT_TRUE(refuses_null({"--family", "binomial"}, {"constant"}, "p.txt"));
+  scratch_.write("p.txt", "id y age change\na 1.5 40 -9\nb -9 -99 -8\nc -1 52 3\nd 2 50 1\n");
+  EXPECT_TRUE(refuses_null({"--family", "gaussian"}, {"y has -9", "Write NA"}, "p.txt"));
+  const std::vector<std::string> change{"--outcome", "change", "--pheno", scratch_ / "p.txt", "-o", null_};
+  EXPECT_TRUE(is_refused(assoc_arguments("null --family gaussian --covariates age", change), scratch_,
+                         {"age has -99"}));
+  EXPECT_THAT(run_assoc("null --family gaussian", change).out, HasSubstr("(Intercept)\t-3.25"));
 }
 
 // With no kinship, the trait's variance is 13.5, SCORE is the sum of dosage x (y - 6) / 13.5, and VAR is the
@@ -190,6 +196,32 @@ TEST_F(Assoc, ScoresCallsDosagesAndEachAltAlikeFromVcfBcfAndAPipe) {
   convert_to_bcf(text, scratch_ / "g.bcf");
   EXPECT_EQ(test("score", scratch_ / "g.bcf").out, outcome.out);
   EXPECT_EQ(run_metarnn({"assoc", "score", "--null", null_, "--genotypes", "-"}, text).out, outcome.out);
+}
+
+TEST_F(Assoc, DosagesMeanWhatCallsDoForHaploidsAndWhereTheyAreLeftOut) {
+  null_of({});
+  const std::string text =
+      vcf("1 10 haploid A C . . . GT:DS 1:1 0:0 0/1:1 0/0:0 0/0:0 0:0 0:0 0:0 0:0\n"
+          "1 20 sparse A C . . . GT:DS 1/1 0/0:. 0/1:1 0/0 0/0 0/0 0/0 0/0 0/0\n");
+  convert_to_bcf(text, scratch_ / "g.bcf");
+  for (const std::string& file : {text, std::string(scratch_ / "g.bcf")}) {
+    const Columns table = parse_columns(test("score", file).out);
+    EXPECT_THAT(table.at("N"), ElementsAre("9", "9"));
+    for (const std::string& score : table.at("SCORE")) EXPECT_NEAR(std::stod(score), -13 / 13.5, 1e-6);
+  }
+  EXPECT_TRUE(refuses("score", vcf("1 10 x A C . . . GT:DS 1:2 0 0 0 0 0 0 0 0\n"), {"haploid"}));
+}
+
+// The counts' variance is 150 times their mean. A Poisson's alone would give this variant a p-value under
+// 1e-50.
+TEST_F(Assoc, OverdispersedCountsMakeNoFalseHit) {
+  scratch_.write("p.txt", "id y\na 10\nb 300\nc 25\nd 400\ne 60\nf 5\ng 150\nh 30\ni 90\n");
+  EXPECT_THAT(
+      run_assoc("null --outcome y --family poisson", {"--pheno", scratch_ / "p.txt", "-o", null_}).out,
+      HasSubstr("theta_individual"));
+  const Columns table =
+      parse_columns(test("score", vcf("1 10 x A C . . . GT 0/1 0/1 0/0 0/1 0/0 0/0 0/1 0/0 0/0\n")).out);
+  EXPECT_GT(std::stod(table.at("PVAL")[0]), 0.05);
 }
 
 TEST_F(Assoc, RefitsTheModelWithoutPeopleWhoWereNotGenotyped) {
@@ -279,6 +311,8 @@ TEST_F(Assoc, ReportGivesTheInflationFactorAndKeepsNamesAsText) {
   EXPECT_THAT(run_assoc("report", {results, "-o", scratch_ / "r.html"}).err, HasSubstr("PVAL: 2.198"));
   EXPECT_THAT(read_text(scratch_ / "r.html"), AllOf(HasSubstr("Manhattan"), HasSubstr("2.198"),
                                                     HasSubstr(";rs1"), testing::Not(HasSubstr("<b>rs1"))));
+  EXPECT_TRUE(is_refused(assoc_arguments("report", {results, results, "-o", scratch_ / "r.html"}), scratch_,
+                         {"each trait"}));
 }
 
 TEST_F(Assoc, FindsASimulatedCausalGeneFromVcfOrBedOnAnyNumberOfThreads) {
