@@ -14,6 +14,8 @@ names:
   types: [SNP, INS, DEL]
   # What follows the change is spelt in several ways: ..._C15T_promoter_fabG1 is ..._C15T_promoter_fabG1-inhA.
   identity: 4
+  # The change may have its place in the gene, as in C1349T, or not, as in CT.
+  letters_only: 4
   # The published matrix's own pools count "not sequenced" as "present".
   ignore_endings: [_snp, _indel]
 

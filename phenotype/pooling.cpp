@@ -1,6 +1,7 @@
 #include "phenotype/pooling.h"
 
 #include <algorithm>
+#include <cctype>
 #include <tuple>
 #include <unordered_map>
 
@@ -78,9 +79,12 @@ class Pooler {
       reject("{}: {} is not a variant's name by the config's rules: it has under {} fields (names.identity)",
              calls_.file, quote(name), names.identity);
     }
-    if (names.identity == 0) return name;
-    const std::string_view last = fields[names.identity - 1];
-    return {name.data(), last.data() + last.size()};
+    std::vector<std::string> kept(fields.begin(),
+                                  names.identity == 0 ? fields.end() : fields.begin() + names.identity);
+    if (names.letters_only != 0 && names.letters_only <= kept.size()) {
+      std::erase_if(kept[names.letters_only - 1], [](unsigned char c) { return std::isalpha(c) == 0; });
+    }
+    return join(kept, {&names.separator, 1});
   }
 
   // A region between genes, such as `fabG1-inhA`, goes by the first of them.

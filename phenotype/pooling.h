@@ -17,7 +17,8 @@ struct VariantClass {
 struct NameRules {
   char separator = '_';
   std::vector<std::string> types;
-  size_t identity = 0;  // 0 for the whole name
+  size_t identity = 0;      // 0 for the whole name
+  size_t letters_only = 0;  // a field, from 1; 0 for none
   std::vector<std::string> ignore_endings;
 };
 

@@ -44,23 +44,42 @@ class Predictor {
     Lines lines{trait_row(sample.name, probabilities)};
     if (!explain) return lines;
 
-    const auto uncalled = std::ranges::count_if(sample.uncalled, [&](uint32_t variant) {
-      return !model_.features.is_pool(encoder_.feature_of(variant));
-    });
+    std::vector<uint32_t> uncalled;
+    for (const uint32_t variant : sample.uncalled) {
+      if (!model_.features.is_pool(encoder_.feature_of(variant))) uncalled.push_back(variant);
+    }
+    const std::vector<double> possible = possible_logits(sample, uncalled);
     for (size_t trait = 0; trait < traits; ++trait) {
       std::vector<double> effects;
       for (size_t row = 1; row < rows.size(); ++row)
         effects.push_back(logits[trait] - logits[row * traits + trait]);
       const double threshold = model_.thresholds[model_.recipe.kind][trait];
+      const bool positive = probabilities[trait] >= threshold;
+      bool settled = true;
+      for (size_t at = trait; at < possible.size(); at += traits)
+        settled = settled && (probability(possible[at]) >= threshold) == positive;
       lines.calls += fmt::format("{}\t{}\t{:.6g}\t{:.6g}\t{}\t{}\t{}\n", text_cell(sample.name),
                                  text_cell(model_.traits[trait]), probabilities[trait], threshold,
-                                 text_cell(call_word(probabilities[trait] >= threshold)), uncalled,
+                                 settled ? text_cell(call_word(positive)) : "NA", uncalled.size(),
                                  text_cell(effects_text(causes, effects)));
     }
     return lines;
   }
 
  private:
+  // [cases, traits]: if the sample carries none of its uncalled variants, and if it carries any one of them.
+  std::vector<double> possible_logits(const SampleCalls& sample, std::span<const uint32_t> uncalled) const {
+    if (uncalled.empty()) return {};
+    SampleCalls known{.carried = sample.carried};
+    std::vector<FeatureRow> rows{encoder_.row(known)};
+    known.carried.emplace_back();
+    for (const uint32_t variant : uncalled) {
+      known.carried.back() = variant;
+      rows.push_back(encoder_.row(known));
+    }
+    return model_logits(model_, rows)[model_.recipe.kind];
+  }
+
   std::string call_word(bool positive) const {
     const std::vector<std::string>& words =
         positive ? model_.recipe.words.positive : model_.recipe.words.negative;

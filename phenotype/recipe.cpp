@@ -47,13 +47,14 @@ LabelWords read_words(const Config& labels) {
 }
 
 NameRules read_names(const Config& names) {
-  names.allow_only({"separator", "types", "identity", "ignore_endings"});
+  names.allow_only({"separator", "types", "identity", "letters_only", "ignore_endings"});
   NameRules rules{.types = texts_of(names, "types"), .ignore_endings = texts_of(names, "ignore_endings")};
   if (const Config* separator = names.find("separator")) {
     if (separator->text().size() != 1) separator->reject("must be one character");
     rules.separator = separator->text().front();
   }
   if (const Config* identity = names.find("identity")) rules.identity = identity->integer(1, 100);
+  if (const Config* field = names.find("letters_only")) rules.letters_only = field->integer(1, 100);
   return rules;
 }
 

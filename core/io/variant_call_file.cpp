@@ -64,6 +64,7 @@ void read_matrix(TableReader& table, VariantCalls& calls) {
   if (columns.empty()) reject("{}: has no column for a variant, beside the samples' names", layout.file());
 
   Numbering samples(calls.samples);
+  uint64_t absent = 0;
   for (size_t row = 0; table.next(); ++row) {
     if (samples[sample_name(table, names)] != row) {
       reject("{}: sample {} has a second row. Keep one", table.where(), quote(table.cell(names)));
@@ -73,7 +74,9 @@ void read_matrix(TableReader& table, VariantCalls& calls) {
       if (!table.cell(column).empty())
         reject("{}: column {} has a value but no name", table.where(), column + 1);
     }
+    absent += columns.size() - calls.samples.back().carried.size() - calls.samples.back().uncalled.size();
   }
+  require_absent_calls(calls, absent, "Write 0 where a sample lacks a variant");
 }
 
 void read_list(TableReader& table, size_t variant_column, VariantCalls& calls) {
@@ -117,6 +120,15 @@ std::vector<std::string> consequence_terms(std::string_view consequence) {
     terms.emplace_back(term);
   }
   return terms;
+}
+
+void require_absent_calls(const VariantCalls& calls, uint64_t absent, std::string_view advice) {
+  constexpr uint64_t kMostUncalledForEachAbsent = 10;
+  uint64_t uncalled = 0;
+  for (const SampleCalls& sample : calls.samples) uncalled += sample.uncalled.size();
+  if (calls.samples.size() < 2 || uncalled <= kMostUncalledForEachAbsent * absent) return;
+  reject("{}: says {} times that a sample is uncalled, and {} times that one lacks a variant. {}", calls.file,
+         with_commas(uncalled), with_commas(absent), advice);
 }
 
 VariantCalls read_variant_calls(const Path& path, Provenance& provenance, Tally& counts) {

@@ -14,6 +14,9 @@ VariantCalls read_variant_calls(const Path& path, Provenance& provenance, Tally&
 // For the above.
 class SniffedFile;
 VariantCalls read_vcf_calls(SniffedFile file, Tally& counts);
+// Refuses a file in which nearly every sample that lacks a variant is marked uncalled. Merging or pivoting
+// single samples' calls does that, and those samples would be taken for likely carriers.
+void require_absent_calls(const VariantCalls& calls, uint64_t absent, std::string_view advice);
 // From `missense_variant&splice_region_variant`.
 std::vector<std::string> consequence_terms(std::string_view consequence);
 

@@ -67,6 +67,8 @@ class VcfCallReader {
     for (int contig = 0; contig < header.n[BCF_DT_CTG]; ++contig) {
       if (const char* name = bcf_hdr_id2name(&header, contig)) calls_.contigs.push_back(contig_key(name));
     }
+    require_absent_calls(calls_, reference_calls_,
+                         "If it was merged from single samples' files, use `bcftools merge -0`");
     return std::move(calls_);
   }
 
@@ -85,10 +87,8 @@ class VcfCallReader {
     const std::string_view entries = length > 0 ? text_.values : "";
     if (uses_csq_) remember_compounds(entries);
     std::string pass = "PASS";
-    if (record->d.n_flt > 0 && bcf_has_filter(header, record, pass.data()) != 1) {
-      counts_.add("records left out: FILTER is not PASS");
-      return;
-    }
+    const bool passes = record->d.n_flt == 0 || bcf_has_filter(header, record, pass.data()) == 1;
+    if (!passes) counts_.add("records that fail a filter, whose carriers count as uncalled");
 
     std::vector<uint32_t> variants{kNoVariant};  // of each allele
     for (uint32_t allele = 1; allele < record->n_allele; ++allele) {
@@ -96,7 +96,7 @@ class VcfCallReader {
       const bool stands_for_none = alt == "*" || alt == "<*>" || alt == "<NON_REF>";
       variants.push_back(stands_for_none ? kNoVariant : add_variant(alt, entries));
     }
-    add_genotypes(variants);
+    add_genotypes(variants, passes);
   }
 
   uint32_t add_variant(std::string_view alt, std::string_view entries) {
@@ -144,7 +144,7 @@ class VcfCallReader {
   }
 
   // One copy of an allele makes a carrier.
-  void add_genotypes(std::span<const uint32_t> variants) {
+  void add_genotypes(std::span<const uint32_t> variants, bool passes) {
     const int count = bcf_get_format_values(&reader_.header(), record_.get(), "GT", genotypes_.address(),
                                             &genotypes_.capacity, BCF_HT_INT);
     if (count <= 0) reject("{}: has no GT, so it does not say who carries the variant", reader_.where());
@@ -161,8 +161,10 @@ class VcfCallReader {
           reject("{}: sample {} has allele {}, which the record lacks", reader_.where(), quote(sample.name),
                  allele);
         }
-        if (variants[allele] != kNoVariant) sample.carried.push_back(variants[allele]);
+        if (variants[allele] != kNoVariant)
+          (passes ? sample.carried : sample.uncalled).push_back(variants[allele]);
       }
+      reference_calls_ += !unknown && bcf_gt_allele(codes[0]) == 0 ? 1 : 0;
       for (size_t allele = 1; unknown && allele < variants.size(); ++allele) {
         if (variants[allele] != kNoVariant) sample.uncalled.push_back(variants[allele]);
       }
@@ -173,6 +175,7 @@ class VcfCallReader {
   VcfRecordReader reader_;
   Tally& counts_;
   bool uses_csq_ = false;
+  uint64_t reference_calls_ = 0;
   VariantCalls calls_;
   Htslib<bcf1_t> record_ = new_record();
   HtslibArray<char> text_;

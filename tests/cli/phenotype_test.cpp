@@ -114,6 +114,29 @@ TEST_F(Phenotype, ACallNamesTheNewVariantBehindIt) {
             fmt::format("7_B_frameshift in B_loss_of_function ({:+.2f})", logit(0) - logit(2)));
 }
 
+TEST_F(Phenotype, ACallThatHangsOnAnUncalledVariantIsWithheld) {
+  run_ok(fit("train", training.list, "model.h5"));
+  Arguments arguments = predict(
+      "sample,variant,genotype\nx,100_A_missense,NA\ny,101_A_missense,NA\nz,100_A_missense,NA\nz,7_B_"
+      "frameshift,1\n");
+  arguments.insert(arguments.end(), {"-o", scratch / "predictions.tsv"});
+  run_ok(arguments);
+  using testing::_;
+  EXPECT_THAT(parse_columns(read_text(scratch / "predictions.calls.tsv")).at("call"),
+              ElementsAre("NA", _, "S", _, "R", _));
+}
+
+TEST_F(Phenotype, AChangeSpeltWithoutItsDigitsIsTheSameVariant) {
+  const auto with_changes = [](std::string list, const std::string& change) {
+    for (size_t at = 0; (at = list.find("_A_", at)) != std::string::npos; at += change.size() + 3)
+      list.insert(at, change);
+    return list;
+  };
+  run_ok(fit("train", with_changes(training.list, "_C12T"), "model.h5", {"--set", "names.letters_only=2"}));
+  EXPECT_EQ(run_ok(predict(with_changes(unseen.list, "_CT"))).out,
+            run_ok(predict(with_changes(unseen.list, "_C12T"))).out);
+}
+
 TEST_F(Phenotype, CrossValidationFindsTheSignalAndNoneInNoiseAndNeedsThePools) {
   run_ok(fit("cv", training.matrix, "out",
              {"--set", "features.min_carriers=2", "--strata", labels, "--by", "noise"}));

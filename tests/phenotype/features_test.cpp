@@ -21,7 +21,7 @@ TEST(Pooling, SpellingsOfAVariantAreOneAndReadyMadePoolsAreIgnored) {
   const PooledCalls calls =
       pool_as_tb({"SNP_P_100_C15T_promoter_fabG1-inhA", "eis_NC_snp", "SNP_P_100_C15T_promoter_fabG1"},
                  {{"a", {1, 2}, {0}}});
-  EXPECT_THAT(calls.variants, ElementsAre(FieldsAre("SNP_P_100_C15T", testing::_, "fabG1_NC_snp")));
+  EXPECT_THAT(calls.variants, ElementsAre(FieldsAre("SNP_P_100_CT", testing::_, "fabG1_NC_snp")));
   EXPECT_THAT(calls.samples, ElementsAre(FieldsAre("a", ElementsAre(0), ElementsAre())));
 }
 

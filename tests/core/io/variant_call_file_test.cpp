@@ -80,9 +80,9 @@ c 55 . G A . . BCSQ=non_coding|rrs||rRNA GT 1 0
   EXPECT_THAT(effects_of(calls),
               ElementsAre("c:5:C:T", "c:17:A:T katG stop_gained SNP", "c:17:A:G katG missense SNP",
                           "c:23:C:A katG missense SNP", "c:24:A:G katG missense SNP",
-                          "c:29:GA:G katG frameshift DEL", "c:55:G:A rrs non_coding SNP"));
-  EXPECT_THAT(samples_of(calls),
-              ElementsAre("a: c:5:C:T c:17:A:T c:55:G:A", "b: c:17:A:G c:23:C:A c:24:A:G ?c:5:C:T"));
+                          "c:29:GA:G katG frameshift DEL", "c:40:G:A", "c:55:G:A rrs non_coding SNP"));
+  EXPECT_THAT(samples_of(calls), ElementsAre("a: c:5:C:T c:17:A:T c:55:G:A ?c:40:G:A",
+                                             "b: c:17:A:G c:23:C:A c:24:A:G ?c:5:C:T ?c:40:G:A"));
 }
 
 TEST(VariantCallFile, SnpEffsFirstEntryForAnAlleleCounts) {
@@ -101,6 +101,8 @@ TEST(VariantCallFile, WhatIsAmbiguousIsRefusedWithItsLine) {
   EXPECT_THAT(error("sample,x\n"), HasSubstr("has no samples"));
   EXPECT_THAT(error(vcf("DP", "c 9 . C T . . . GT 1 0\n")), HasSubstr("bcftools csq or SnpEff"));
   EXPECT_THAT(error(vcf("ANN", "c 9 . C T . . . GT 2 0\n")), HasSubstr("line 4"));
+  EXPECT_THAT(error(vcf("ANN", "c 9 . C T . . . GT 1/1 ./.\n")), HasSubstr("bcftools merge -0"));
+  EXPECT_THAT(error("sample,x,y\na,1,\nb,,1\n"), HasSubstr("Write 0"));
 }
 
 TEST(SampleTable, LabelsMayBeWordsOrMissing) {
