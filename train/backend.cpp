@@ -13,9 +13,7 @@ const Backend* find_backend() {
 const Backend& require_backend() {
   const Backend* backend = find_backend();
   if (backend == nullptr) {
-    fail(
-        "this build has no LibTorch, which training needs. Run scripts/setup, or set METARNN_LIBTORCH to a "
-        "LibTorch of your own, and build again");
+    fail("this build has no LibTorch, which training needs. Install the full package, or run scripts/build");
   }
   return *backend;
 }

@@ -110,7 +110,12 @@ std::string model_text(const Model& model) {
 
 std::vector<std::string> training_warnings(const TrainingRun& run) {
   std::vector<std::string> warnings;
-  if (!(run.evaluation.overall.model.auc.low > 0.5)) {
+  const Estimate& auc = run.evaluation.overall.model.auc;
+  if (std::isnan(auc.low))
+    warnings.emplace_back(
+        "The validation set has too few variants of a class, or too few errors, to show how good this model "
+        "is.");
+  if ((std::isnan(auc.low) ? auc.value : auc.low) <= 0.5) {
     warnings.emplace_back("On the validation set this model is no better than chance. Check the labels.");
   }
   const size_t epochs = run.recipe.schedule.epochs;
@@ -130,7 +135,8 @@ std::vector<std::string> training_summary(const TrainingRun& run) {
   }
   const Stratum& overall = run.evaluation.overall;
   const Estimate& auc = overall.model.auc;
-  lines.push_back(fmt::format("Validation AUC {:.4f} (95%: {:.4f} to {:.4f})", auc.value, auc.low, auc.high));
+  lines.push_back(fmt::format("Validation AUC {:.4f}", auc.value));
+  if (!std::isnan(auc.low)) lines.back() += fmt::format(" (95%: {:.4f} to {:.4f})", auc.low, auc.high);
   for (const Comparison& comparison : overall.comparisons) {
     if (std::isnan(comparison.performance.auc.value)) continue;
     lines.push_back(fmt::format("  {}: {:.4f}, against {:.4f} on the same {} variants", comparison.column,

@@ -132,6 +132,20 @@ TEST_F(Train, LabelsThatSayNothingScoreAHalfWhateverTheClassBalance) {
   EXPECT_THAT(said_, HasSubstr("no better than chance"));
 }
 
+TEST_F(Train, APerfectModelIsNotCalledChanceForLackOfAnInterval) {
+  Dataset dataset = simulate(300);
+  std::vector<size_t> clear;
+  for (size_t i = 0; i < dataset.size(); ++i) {
+    const float value = dataset.windows.row(i, kSnvCenterRow)[12];
+    dataset.labels[i] = value > 0 ? 1 : 0;
+    if (std::abs(value) > 0.8) clear.push_back(i);
+  }
+  write_dataset(data_, dataset.select(clear), {});
+  train({"training.epochs=30", "context=false", "features=[" + dataset.columns[12].name + "]"});
+  EXPECT_THAT(said_, HasSubstr("Validation AUC 1.0000\n"));
+  EXPECT_THAT(said_, testing::Not(HasSubstr("no better than chance")));
+}
+
 TEST_F(Train, ASearchResumesAndItsModelsConfigRepeatsTheWinner) {
   simulate();
   Arguments settings{"training.epochs=3", "search.trials=3",
