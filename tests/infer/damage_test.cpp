@@ -10,6 +10,11 @@
 #include "simulate/files.h"
 #include "tests/support/models.h"
 
+// libhdf5 leaks a little whenever metadata fails its checksum.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier)
+  return "leak:libhdf5";
+}
+
 namespace metarnn::test {
 namespace {
 
