@@ -44,7 +44,7 @@ double printed(const ScoreOrigin& origin, Code code) {
 }  // namespace
 
 struct Table::State {
-  explicit State(const std::string& path) : table(path) {}
+  explicit State(const std::string& path) : table(path) { table.origin().require_rule(TranscriptRule::all); }
 
   ScoreTable table;
 };

@@ -27,6 +27,7 @@ void require_usable(const ScoreSource& source, const CalibrationOptions& options
   if (options.rule == TranscriptRule::all) {
     reject("a calibration needs one score for each variant. Use --transcripts max or canonical");
   }
+  source.origin.require_rule(options.rule);
   if (source.origin.column.uses_frequency && !options.allow_frequency) {
     reject(
         "{} uses allele frequency, which the ACMG rules count separately (BA1, BS1, PM2), so its PP3 and BP4 "
@@ -143,10 +144,11 @@ CalibrationStudy calibrate_model(const Store& store, const LoadedModel& model,
 
 CalibrationStudy calibrate_column(const Store& store, const std::string& column,
                                   const CalibrationOptions& options) {
-  const Column stored = require_column(store, column);
+  const ScoreOrigin origin = require_column(store, column);
+  const Column& stored = origin.column;
   if (stored.is_frequency)
     reject("{} is an allele frequency, and PP3 and BP4 are for predictions", quote(column));
-  const ScoreSource source{quote(column), {"", stored}, VariantKind::snv, {}, [&](const Dataset& dataset) {
+  const ScoreSource source{quote(column), origin, VariantKind::snv, {}, [&](const Dataset& dataset) {
                              return column_codes(dataset, stored);
                            }};
   require_usable(source, options);

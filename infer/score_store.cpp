@@ -164,7 +164,7 @@ Tally score_column(const Store& store, const std::string& column, const ScoreReq
   const StoreColumns& columns = store.columns();
   const auto comparison = find_column(columns.comparisons, column);
   const auto feature = find_column(columns.features, column);
-  const ScoreOrigin origin{"", require_column(store, column)};
+  const ScoreOrigin origin = require_column(store, column);
   return write_scores(store, origin, request, [&]() -> BlockScorer {
     return [&, codes = std::vector<Code>()](size_t index, const Block& block,
                                             PerTranscript<Code>& scores) mutable {

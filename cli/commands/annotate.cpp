@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "infer/annotation/authors_tables.h"
 #include "infer/annotation/indel_scorer.h"
+#include "infer/annotation/table_lookup.h"
 #include "infer/devices.h"
 
 namespace metarnn::cli {
@@ -67,14 +68,6 @@ std::vector<Path> choose_outputs(Options& options) {
   return {snvs, indels};
 }
 
-std::vector<std::string> absent_chromosomes(const ScoreTable& table) {
-  std::vector<std::string> absent;
-  for (int number = 1; contig_number(number) < Contig::mt; ++number) {
-    if (table.pages(contig_number(number)).empty()) absent.emplace_back(name(contig_number(number)));
-  }
-  return absent;
-}
-
 void run_annotate(Options& options, const Run& run) {
   const std::vector<Path> outputs = choose_outputs(options);
   for (const Path& output : outputs) {
@@ -89,13 +82,7 @@ void run_annotate(Options& options, const Run& run) {
   if (!options.summary.empty()) summary_file.emplace(options.summary);
 
   const ScoreTable table(options.table);
-  if (!table.scope().region.empty()) {
-    run.say(fmt::format("{} covers only {}; all else counts as not_coding", table.name(),
-                        quote(table.scope().region)));
-  } else if (const std::vector<std::string> absent = absent_chromosomes(table); !absent.empty()) {
-    run.say(fmt::format("{} has no rows on chromosomes {}; variants there count as not_coding", table.name(),
-                        join(absent, ", ")));
-  }
+  if (const std::string gaps = coverage_note(table); !gaps.empty()) run.say(gaps);
   std::optional<Store> store;
   std::unique_ptr<Device> device;
   std::unique_ptr<IndelJudge> indels;

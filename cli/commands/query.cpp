@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/io/text_writer.h"
 #include "core/text.h"
+#include "infer/annotation/table_lookup.h"
 
 namespace metarnn::cli {
 namespace {
@@ -30,6 +31,7 @@ void query(const Options& options, const Run& run) {
   }
   output.commit();
   for (const std::string& note : notes) run.say(note);
+  if (const std::string gaps = notes.empty() ? "" : coverage_note(table); !gaps.empty()) run.say(gaps);
 }
 
 }  // namespace

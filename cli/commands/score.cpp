@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "core/error.h"
 #include "core/io/model_for_store.h"
+#include "core/io/store_column.h"
 #include "core/text.h"
 #include "infer/devices.h"
 #include "infer/score_store.h"
@@ -31,14 +32,7 @@ void score(Options& options, const Run& run) {
   request.provenance.add_input(options.store, store.checksum());
   const std::string wrote = is_standard_stream(request.output) ? "Done" : "Wrote " + request.output.string();
   if (options.model.empty()) {
-    if (!find_column(store.columns().comparisons, options.column) &&
-        find_column(store.columns().features, options.column)) {
-      if (request.rule != TranscriptRule::max) {
-        reject(
-            "{} is a feature, of which a store keeps only the most damaging transcript's value. For each "
-            "transcript's own, list it under `comparisons` too and ingest again",
-            quote(options.column));
-      }
+    if (require_column(store, options.column).pools_transcripts) {
       run.say(fmt::format("{} is a feature: each row's most damaging value stands for all of its transcripts",
                           quote(options.column)));
     }

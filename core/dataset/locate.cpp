@@ -101,7 +101,7 @@ int64_t matches_elsewhere(const Store& store, std::span<const Label> labels, std
 
 void check_assembly(const Store& store, const VariantList& list, Assembly assembly,
                     std::span<const Candidate> found) {
-  const Assembly other = assembly == Assembly::grch38 ? Assembly::grch37 : Assembly::grch38;
+  const Assembly other = other_than(assembly);
   const std::string advice =
       fmt::format("If the file is on {0}, give --assembly {0} or a column named assembly", name(other));
   for (const Label& label : list.labels) {

@@ -48,6 +48,10 @@ std::string source_of_file(std::string_view file_name) {
   return std::string(rest.substr(0, end));
 }
 
+bool names_release(std::string_view source) {
+  return version_of(source).has_value();
+}
+
 void require_same_meanings(std::string_view first, std::string_view first_source, std::string_view other,
                            std::string_view other_source, std::string_view advice) {
   const auto a = version_of(first_source);

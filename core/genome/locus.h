@@ -11,6 +11,9 @@ namespace metarnn {
 
 enum class Assembly : uint8_t { grch38, grch37 };
 
+constexpr Assembly other_than(Assembly assembly) {
+  return assembly == Assembly::grch38 ? Assembly::grch37 : Assembly::grch38;
+}
 std::string_view name(Assembly assembly);
 // Takes GRCh38, hg38, GRCh37, hg19 and b37 in any letter case, with or without a patch suffix such as `.p13`.
 std::optional<Assembly> parse_assembly(std::string_view text);

@@ -54,6 +54,12 @@ class Ingest {
     provenance.assembly = parsers_[0].assembly();
     Tally counts = writer.finish(provenance);
     if (!parsers_[0].has_codons()) counts.add("rows without context: the source has no codon columns", rows_);
+    if (lacks_release_ && parsers_[0].has_codons()) {
+      counts.add(
+          "files of an unknown release, which no model can be checked against: give --source dbNSFP4.3a or "
+          "the like",
+          tables_.size());
+    }
     counts.add(skipped_);
     return counts;
   }
@@ -73,6 +79,7 @@ class Ingest {
                             "Ingest one release");
       add_release(source, release);
     }
+    lacks_release_ = !names_release(source);
   }
 
   void require_features(const TableLayout& layout) const {
@@ -131,6 +138,7 @@ class Ingest {
   std::deque<TableReader> tables_;
   std::vector<SourceParser> parsers_;
   std::deque<ParsedRows> held_;
+  bool lacks_release_ = false;
   uint64_t rows_ = 0;
   Tally skipped_;
 };

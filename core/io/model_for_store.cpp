@@ -15,24 +15,13 @@ bool learnt_from_context(const Model& model) {
   return !model.variants.empty() && std::ranges::any_of(recurrent, [](float weight) { return weight != 0; });
 }
 
-// A store has one kind of source, so any block with a missense row shows it.
-bool lacks_codons(const Store& store) {
-  const auto found =
-      std::ranges::find_if(store.blocks(), [](const BlockSummary& b) { return b.missense_rows > 0; });
-  if (found == store.blocks().end()) return false;
-  Block block;
-  store.read_block(found - store.blocks().begin(), block);
-  return std::ranges::all_of(block.placements,
-                             [](const Placement& placement) { return placement.direction == 0; });
-}
-
 }  // namespace
 
 void require_suited(const Store& store, const Model& model, const std::string& model_name,
                     const std::string& model_source) {
   require_same_meanings(model_name, model_source, store.name(), store.provenance().source,
                         "Retrain on this store");
-  if (learnt_from_context(model) && lacks_codons(store)) {
+  if (learnt_from_context(model) && !store.has_codons()) {
     reject(
         "{} reads the codons around a variant, and {} has none. Ingest a source with the columns aapos, "
         "codonpos, refcodon and cds_strand, or train with `--set context=false`",

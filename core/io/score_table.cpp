@@ -32,7 +32,8 @@ class ScoreTable::State {
     }
     scope = {file.attribute("store_checksum").value_or(""), file.attribute("region").value_or(""), *shard};
     origin = {file.attribute("model_checksum").value_or(""),
-              parse_columns(Config::parse(file.read_text("/column"), file.name())).features[0]};
+              parse_columns(Config::parse(file.read_text("/column"), file.name())).features[0],
+              file.attribute("transcripts").has_value()};
     origin.column.sources.clear();
     lift = read_lift(file);
   }

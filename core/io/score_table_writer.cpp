@@ -47,6 +47,7 @@ class ScoreTableWriter : public ScoreOutput {
     file_.set_attribute(origin.model_checksum.empty() ? "column" : "model_checksum",
                         origin.model_checksum.empty() ? column.name : origin.model_checksum);
     file_.set_attribute("uses_frequency", column.uses_frequency ? "yes" : "no");
+    if (origin.pools_transcripts) file_.set_attribute("transcripts", "pooled");
     const ScoreScope& scope = header_.scope;
     file_.set_attribute("store_checksum", scope.store_checksum);
     if (!scope.region.empty()) file_.set_attribute("region", scope.region);

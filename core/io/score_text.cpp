@@ -35,7 +35,8 @@ size_t ScoreFormatter::append(Contig contig, const ScoredRows& source, std::span
       text.append(start.data(), std::copy(change.begin(), change.end(), position_end) - start.data());
       std::string& names = names_[chosen.transcript - named_];
       if (names.empty())
-        names = '\t' + text_cell(chosen.transcript->gene) + '\t' + text_cell(chosen.transcript->id) + '\t';
+        names = '\t' + text_cell(chosen.transcript->gene) + '\t' +
+                (origin_.pools_transcripts ? "." : text_cell(chosen.transcript->id)) + '\t';
       text += names;
       origin_.append_score(chosen.score, text);
       text += '\n';
@@ -55,6 +56,7 @@ class ScoreTextWriter : public ScoreOutput {
         compressed_(names_compressed_file(path)),
         output_(path),
         file_(FileDescriptor::for_writing(output_.path(), output_.name())) {
+    header_.origin.require_rule(rule);
     std::string first_block;
     if (compressed_) append_bgzf(kScoreTextHeader, first_block);
     put(compressed_ ? first_block : kScoreTextHeader);

@@ -164,6 +164,17 @@ std::span<const Transcript> Store::transcripts(Contig contig) const {
   return state_->transcripts(contig);
 }
 
+// A store has one kind of source, so any block with a missense row shows it.
+bool Store::has_codons() const {
+  const auto found =
+      std::ranges::find_if(blocks(), [](const BlockSummary& b) { return b.missense_rows > 0; });
+  if (found == blocks().end()) return true;
+  Block block;
+  read_block(found - blocks().begin(), block);
+  return std::ranges::any_of(block.placements,
+                             [](const Placement& placement) { return placement.direction != 0; });
+}
+
 std::pair<size_t, size_t> Store::blocks_in(const Region& region) const {
   const std::vector<BlockSummary>& all = state_->blocks;
   const auto first = std::partition_point(all.begin(), all.end(), [&](const BlockSummary& block) {

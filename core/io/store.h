@@ -40,6 +40,8 @@ class Store {
   Assembly assembly() const;
   const Lift& lift() const;
   const StoreColumns& columns() const;
+  // False for a plain table's. It reads a block.
+  bool has_codons() const;
 
   // In genome order: chromosomes 1 to 22, X, Y, MT.
   std::span<const BlockSummary> blocks() const;

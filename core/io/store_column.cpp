@@ -7,10 +7,12 @@
 
 namespace metarnn {
 
-Column require_column(const Store& store, std::string_view name) {
+ScoreOrigin require_column(const Store& store, std::string_view name) {
   std::vector<Column> columns = store.columns().comparisons;
   std::ranges::copy(store.columns().features, std::back_inserter(columns));
-  if (const std::optional<size_t> found = find_column(columns, name)) return columns[*found];
+  if (const std::optional<size_t> found = find_column(columns, name)) {
+    return {"", columns[*found], *found >= store.columns().comparisons.size() && store.has_codons()};
+  }
   reject("{}: has no column {}.{} It has {}", store.name(), quote(name), suggestion(name, names(columns)),
          join(names(columns), ", "));
 }

@@ -30,7 +30,7 @@ std::vector<std::string> variant_header_hints() {
 
 std::optional<LocusColumns> find_locus_columns(const TableLayout& layout, Assembly preferred) {
   if (const auto named = named_for(layout, preferred)) return named;
-  const Assembly other = preferred == Assembly::grch38 ? Assembly::grch37 : Assembly::grch38;
+  const Assembly other = other_than(preferred);
   const auto named = named_for(layout, other);
   const auto position = layout.find(kPositionNames);
   if (!position) return named;

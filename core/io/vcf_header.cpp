@@ -178,6 +178,7 @@ VcfGenome find_genome(std::string_view header, std::string_view file_name, std::
     }
   }
 
+  genome.shown_by_contigs = chromosome.has_value();
   if (chromosome && reference && !stated) {
     require_agreement(*chromosome, *reference, file_name,
                       "If the contig lines are right, confirm them with --assembly");

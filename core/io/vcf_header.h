@@ -12,6 +12,7 @@ namespace metarnn {
 
 struct VcfGenome {
   std::optional<Assembly> assembly;  // nothing if neither the header nor the user names one
+  bool shown_by_contigs = false;
   std::map<std::string, int64_t, std::less<>> mitochondrion_lengths;  // by the contig's name
 
   // Whether a mitochondrial contig is the rCRS, which both assemblies have. UCSC hg19's chrM has other

@@ -6,7 +6,18 @@
 #include <array>
 #include <iterator>
 
+#include "core/error.h"
+#include "core/text.h"
+
 namespace metarnn {
+
+void ScoreOrigin::require_rule(TranscriptRule rule) const {
+  if (!pools_transcripts || rule == TranscriptRule::max) return;
+  reject(
+      "{} is a feature, of which a store keeps only the most damaging transcript's value. For each "
+      "transcript's own, list it under `comparisons` too and ingest again",
+      quote(column.name));
+}
 
 void ScoreOrigin::append_score(Code code, std::string& text) const {
   if (code == kMissingCode) {

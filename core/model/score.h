@@ -23,7 +23,11 @@ struct ScoreOrigin {
   // The scale of the codes, which way is damaging, and whether allele frequency is behind the scores. For a
   // model it is [0, 1], high is damaging, and the name is empty.
   Column column;
+  // Whether a row's most damaging value stands for all of its transcripts, as in a store's features.
+  bool pools_transcripts = false;
 
+  // Refuses a rule that needs each transcript's own value, if that is not known.
+  void require_rule(TranscriptRule rule) const;
   // With 5 decimals; "." for kMissingCode.
   void append_score(Code code, std::string& text) const;
   friend bool operator==(const ScoreOrigin&, const ScoreOrigin&) = default;

@@ -20,6 +20,7 @@ struct Job {
   VcfGenome genome;
   std::optional<AuthorsTables> tables;
   AnnotationSummary summary;
+  int64_t matches_elsewhere = 0;  // beyond those that chance would explain
 };
 
 // On the wrong assembly, three in four alleles that hit a coding base by chance have another REF.
@@ -33,6 +34,18 @@ void require_matching_refs(const Job& job) {
       "{}: {} of the first {} alleles in coding sequence have a REF mismatch with {}, which is over {}%. The "
       "file is probably on another assembly: correct --assembly or its header",
       job.file_name, with_commas(mismatched), with_commas(coding), name(job.summary.assembly), kMostPercent);
+}
+
+// A panel on the wrong assembly mostly misses coding sequence, and so has few REFs to mismatch.
+void require_no_better_assembly(const Job& job) {
+  constexpr int64_t kLeastEvidence = 10;
+  const auto scored = static_cast<int64_t>(job.summary.alleles[Finding::scored]);
+  if (job.matches_elsewhere < kLeastEvidence || job.matches_elsewhere <= scored) return;
+  reject(
+      "{}: was read as {}, where {} alleles so far have a score, but at least {} others have one on {}. "
+      "Correct --assembly or its header",
+      job.file_name, name(job.summary.assembly), with_commas(scored), with_commas(job.matches_elsewhere),
+      name(other_than(job.summary.assembly)));
 }
 
 class Annotator final : public InfoEditor {
@@ -65,7 +78,9 @@ class Annotator final : public InfoEditor {
     job_.summary.records += records_;
     job_.summary.annotated_records += annotated_records_;
     job_.summary.alleles.add(judge_.counts());
+    job_.matches_elsewhere += judge_.elsewhere().agreeing - judge_.elsewhere().differing;
     require_matching_refs(job_);
+    require_no_better_assembly(job_);
     if (job_.tables) job_.tables->write(lines_);
   }
 
@@ -165,6 +180,7 @@ std::string AnnotationSummary::json() const {
 
 AnnotationSummary annotate(const ScoreTable& table, const IndelJudge* indels,
                            const AnnotationOptions& options) {
+  table.origin().require_rule(options.authors_tables ? TranscriptRule::all : options.rule);
   if (indels != nullptr) require_indel_scale(table);
   const InfoFields fields(options.tag, options.rule, read_calibrations(table, indels, options));
   const std::unique_ptr<VcfInput> input = VcfInput::open(options.input);

@@ -50,11 +50,15 @@ BatchJudge::BatchJudge(const ScoreTable& table, const IndelJudge* indels, VcfGen
     : lookup_(table, *genome.assembly),
       indels_(indels),
       genome_(std::move(genome)),
-      file_name_(std::move(file_name)) {}
+      file_name_(std::move(file_name)) {
+  if (!genome_.shown_by_contigs && !table.lift().empty())
+    other_assembly_.emplace(table, other_than(*genome_.assembly));
+}
 
 std::span<const JudgedAllele> BatchJudge::judge(std::span<const VcfSite> sites) {
   alleles_.clear();
   counts_ = {};
+  elsewhere_ = {};
   for (size_t number = 0; number < sites.size(); ++number) {
     if (sites[number].contig != contig_name_) enter_contig(sites[number]);
     if (sites[number].alts != ".") judge_site(number, sites[number]);
@@ -96,6 +100,7 @@ void BatchJudge::judge_site(size_t number, const VcfSite& site) {
     if (!has_alt_bases) require_clean(alt, site, file_name_);
     if (!is_near) {
       ++counts_[has_bases && has_alt_bases ? far_from_rows_ : Finding::symbolic];
+      if (other_assembly_ && is_placed) try_elsewhere(locus, site.ref, alt);
     } else if (auto variant = make_variant(locus, site.ref, alt)) {
       Verdict verdict = lookup_.judge(*variant);
       alleles_.push_back({number, alt, std::move(*variant), std::move(verdict)});
@@ -103,6 +108,14 @@ void BatchJudge::judge_site(size_t number, const VcfSite& site) {
       alleles_.push_back({number, alt, {}, {Finding::symbolic}});
     }
   }
+}
+
+void BatchJudge::try_elsewhere(Locus locus, std::string_view ref, std::string_view alt) {
+  if (ref.size() != 1 || alt.size() != 1 || !other_assembly_->is_near_rows(locus, 1)) return;
+  const auto variant = make_variant(locus, ref, alt);
+  const Finding finding = variant ? other_assembly_->judge(*variant).finding : Finding::symbolic;
+  elsewhere_.agreeing += finding == Finding::scored ? 1 : 0;
+  elsewhere_.differing += finding == Finding::ref_mismatch ? 1 : 0;
 }
 
 void BatchJudge::judge_indels() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/genome/ref_check.h"
 #include "core/io/vcf_header.h"
 #include "core/io/vcf_input.h"
 #include "infer/annotation/info_fields.h"
@@ -35,13 +36,18 @@ class BatchJudge {
   std::span<const JudgedAllele> judge(std::span<const VcfSite> sites);
   // Of the latest batch.
   const AlleleCounts& counts() const { return counts_; }
+  // Of its SNVs that lie far from any row, those that are coding on the other assembly. They are counted only
+  // where contig lines do not show the assembly.
+  const RefCheck& elsewhere() const { return elsewhere_; }
 
  private:
+  void try_elsewhere(Locus locus, std::string_view ref, std::string_view alt);
   void enter_contig(const VcfSite& site);
   void judge_site(size_t number, const VcfSite& site);
   void judge_indels();
 
   TableLookup lookup_;
+  std::optional<TableLookup> other_assembly_;
   const IndelJudge* indels_;
   VcfGenome genome_;
   std::string file_name_;
@@ -50,6 +56,7 @@ class BatchJudge {
   Finding far_from_rows_ = Finding::other_contig;  // on this contig
   std::vector<JudgedAllele> alleles_;
   AlleleCounts counts_;
+  RefCheck elsewhere_;
 };
 
 }  // namespace metarnn

@@ -138,7 +138,8 @@ void InfoFields::append_value(Field field, const JudgedAllele& allele, std::stri
   }
   const Verdict::Score& headline = verdict.headline(rule_);
   if (field == Field::score) verdict.origin->append_score(headline.code, text);
-  if (field == Field::transcript) text += vcf_encoded(headline.transcript->id);
+  if (field == Field::transcript && !verdict.origin->pools_transcripts)
+    text += vcf_encoded(headline.transcript->id);
   if (field == Field::gene) text += vcf_encoded(headline.transcript->gene);
   if (field == Field::evidence) append_evidence(allele.variant, headline.code, text);
   if (field != Field::all || rule_ != TranscriptRule::all) return;

@@ -33,6 +33,7 @@ TableQuery::TableQuery(const ScoreTable& table, Assembly assembly, TranscriptRul
       cursor_(table),
       formatter_(table.origin(), rule) {
   require_positions(table, assembly);
+  table.origin().require_rule(rule);
 }
 
 std::string TableQuery::answer(std::string_view question) {

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/genome/indel.h"
+#include "core/text.h"
 #include "infer/annotation/stretch.h"
 
 namespace metarnn {
@@ -22,6 +23,19 @@ void require_positions(const ScoreTable& table, Assembly assembly) {
     reject("{}: has positions on {} only, and the variants are on {}. Use a table whose source has both",
            table.name(), name(table.assembly()), name(assembly));
   }
+}
+
+std::string coverage_note(const ScoreTable& table) {
+  if (const std::string& region = table.scope().region; !region.empty()) {
+    return fmt::format("{} covers only {}; all else counts as not_coding", table.name(), quote(region));
+  }
+  std::vector<std::string> absent;
+  for (int number = 1; contig_number(number) < Contig::mt; ++number) {
+    if (table.pages(contig_number(number)).empty()) absent.emplace_back(name(contig_number(number)));
+  }
+  if (absent.empty()) return "";
+  return fmt::format("{} has no rows on chromosomes {}; variants there count as not_coding", table.name(),
+                     join(absent, ", "));
 }
 
 TableLookup::TableLookup(const ScoreTable& table, Assembly assembly)

@@ -11,6 +11,9 @@ namespace metarnn {
 // Refuses an assembly for which the table has no positions.
 void require_positions(const ScoreTable& table, Assembly assembly);
 
+// A sentence on what the table leaves out, which would pass for non-coding; empty if it has every chromosome.
+std::string coverage_note(const ScoreTable& table);
+
 // The mitochondrion is the same on both assemblies.
 inline bool needs_lift(const ScoreTable& table, Assembly assembly, Contig contig) {
   return assembly != table.assembly() && contig != Contig::mt;

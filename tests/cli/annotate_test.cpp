@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "tests/cli/small_table.h"
 #include "tests/support/program.h"
+#include "tests/support/tiny_gene.h"
 
 namespace metarnn::test {
 namespace {
@@ -201,6 +202,37 @@ TEST_F(Annotate, RefMismatchesInOverAFifthOfAHundredCodingAllelesStopTheRun) {
   EXPECT_EQ(run_metarnn(command(file(80, 20))).status, 0);
   EXPECT_EQ(run_metarnn(command(file(0, 99))).status, 0);
   EXPECT_TRUE(refuses(file(79, 21), {}, {"21 of the first 100", "REF", "--assembly"}));
+}
+
+TEST_F(Annotate, APanelThatHasScoresOnlyOnTheOtherAssemblyStopsTheRun) {
+  const Strings panel(10, "1 1504 G A");
+  EXPECT_TRUE(refuses(vcf("", panel), {"--assembly", "GRCh38"}, {"10 others have one on GRCh37"}));
+  EXPECT_TRUE(refuses(vcf("", Strings(10, "1 1004 G A")), {"--assembly", "GRCh37"}, {"have one on GRCh38"}));
+  Strings by_chance = panel;
+  by_chance.resize(40, "1 1504 C A");
+  EXPECT_EQ(run_metarnn(command(vcf(kGrch38, by_chance))).status, 0);
+  EXPECT_EQ(run_metarnn(command(vcf("##contig=<ID=1,length=248956422>\n", panel))).status, 0);
+}
+
+TEST_F(Annotate, AFeaturesOneValueIsNeverGivenAsATranscriptsOwn) {
+  table = folder / "feature.h5";
+  const std::string store = tiny_gene_store(folder);
+  run_ok({"score", "--store", store, "--column", "ExAC", "-o", table});
+  EXPECT_THAT(infos({"1 101 A C"}), ElementsAre("METARNN=0.00200;METARNN_GENE=GENE1"));
+  EXPECT_THAT(run_ok({"query", "--table", table, "1:101:A:C"}).out, HasSubstr("GENE1\t.\t0.00200"));
+  EXPECT_TRUE(refuses(vcf(kGrch38, {}), {"--format", "metarnn"}, {"comparisons"}));
+  for (Strings run : {command(vcf(kGrch38, {})), Strings{"query", "--table", table, "GENE1"},
+                      Strings{"merge", table, "-o", folder / "t.tsv"},
+                      Strings{"score", "--store", store, "--column", "ExAC"}}) {
+    run.insert(run.end(), {"--transcripts", "canonical"});
+    EXPECT_TRUE(is_refused(run, folder, {"comparisons"})) << run[0];
+  }
+}
+
+TEST_F(Annotate, QueryAndAnnotateSayWhatATableDoesNotCover) {
+  EXPECT_THAT(run_ok({"query", "--table", table, "9:5:A:C"}).err,
+              HasSubstr("has no rows on chromosomes 3, 5"));
+  EXPECT_THAT(run_ok(command(vcf(kGrch38, {}))).err, HasSubstr("has no rows on chromosomes 3, 5"));
 }
 
 TEST_F(Annotate, TheSummaryCountsEveryAlleleOnce) {

@@ -60,9 +60,9 @@ class Ingest : public testing::Test {
 TEST_F(Ingest, TakesTheMostDamagingEntryAndKeepsComparisonsByTranscript) {
   run_ok(command({folder_.write("in.tsv", clean_)}));
   EXPECT_EQ(scores("SIFT", "max"),
-            "2\t100\tA\tC\tM\tL\tG\tT2\t0.09999\n"
-            "2\t101\tT\tA\tM\tK\tG\tT2\t0.50000\n"
-            "MT\t3307\tA\tC\tM\tL\tND1\tT3\t1.00000\n");
+            "2\t100\tA\tC\tM\tL\tG\t.\t0.09999\n"
+            "2\t101\tT\tA\tM\tK\tG\t.\t0.50000\n"
+            "MT\t3307\tA\tC\tM\tL\tND1\t.\t1.00000\n");
   EXPECT_THAT(scores("REVEL", "all"), testing::StartsWith("2\t100\tA\tC\tM\tL\tG\tT2\t0.59999\n"
                                                           "2\t100\tA\tC\tM\tL\tG\tT1\t0.20000\n"
                                                           "2\t100\tA\tG\tM\tV\tG\tT2\t0.70000\n"

@@ -183,8 +183,6 @@ TEST_F(Score, RefusesAStoreWhoseValuesAreNotWhatTheModelLearntFrom) {
   };
   ingest("dbNSFP4.6a", folder_ / "dbnsfp.tsv.gz");
   run_ok(command({}));
-  EXPECT_TRUE(is_refused({"score", "--store", store_, "--column", "SIFT_score", "--transcripts", "canonical"},
-                         folder_, {"comparisons"}));
   ingest("dbNSFP4.7a", folder_ / "dbnsfp.tsv.gz");
   EXPECT_TRUE(is_refused(command({}), folder_, {"from dbNSFP4.5a", "Retrain"}));
 

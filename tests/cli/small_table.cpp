@@ -78,8 +78,10 @@ std::string write_small_table(const Scratch& folder, bool all_rows) {
       "cds_strand\trefcodon\taapos\tcodonpos\tS\n";
   for (const auto& [locus, line] : rows) text += line;
   run_ok({"ingest", "--features",
-          folder.write("features.yaml", "features:\n  - {name: S, range: [0, 1], damaging: high}\n"), "-o",
-          folder / "store.h5", folder.write("rows.tsv", text)});
+          folder.write("features.yaml",
+                       "features:\n  - {name: S, range: [0, 1], damaging: high}\n"
+                       "comparisons:\n  - {name: S, range: [0, 1], damaging: high}\n"),
+          "-o", folder / "store.h5", folder.write("rows.tsv", text)});
   run_ok({"score", "--store", folder / "store.h5", "--column", "S", "-o", folder / "scores.h5"});
   return folder / "scores.h5";
 }

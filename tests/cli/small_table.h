@@ -3,10 +3,11 @@
 //   FWD   1:1001-1014, 1101-1182, forward. On GRCh37 it lies 500 bases further on.
 //         1001 ATG GCT AAA TGG CA|gt...ag|G GAG GAG GAG CTG TAC CGA, GCC twenty times, TAA
 //         Its scores go by ALT: A 0.2, C 0.3, G 0.5, T 0.7.
-//   OVER  1:1121-1129, forward, in another frame of FWD's GCC repeat, and ranked below it. Every score is
-//   0.8. REV   2:2001-2012, reverse: ATG GCT TGG TAA from 2012 down. On GRCh37 it is inverted, from 3:7001
-//   up. COPY  4:3001-3009, forward: ATG GCT TGG. GRCh37 has only one of it and REV. Every score is 0.8. MITO
-//   MT:101-109, forward: ATG TGG TAA
+//   OVER  1:1121-1129, forward, in another frame of FWD's GCC repeat, and ranked below it.
+//         Every score is 0.8.
+//   REV   2:2001-2012, reverse: ATG GCT TGG TAA from 2012 down. On GRCh37 it is inverted, from 3:7001 up.
+//   COPY  4:3001-3009, forward: ATG GCT TGG. GRCh37 has only one of it and REV. Every score is 0.8.
+//   MITO  MT:101-109, forward: ATG TGG TAA
 #pragma once
 
 #include <string>
