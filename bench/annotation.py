@@ -1,7 +1,7 @@
 """Times `metarnn annotate` against bcftools, vcfanno and bgzip, and checks that the scores agree.
 
 FOLDER holds scores.h5, scores.tsv.gz and the VCFs of bench/annotation_inputs.py. Each program gets one
-thread, and times are user plus system CPU. docs/annotation.md has the commands and the results.
+thread, and times are user plus system CPU. docs/performance.md has the commands and the results.
 """
 
 import argparse
@@ -16,6 +16,7 @@ Command = list[str | Path]
 
 INFO_LINE = '##INFO=<ID=METARNN,Number=A,Type=Float,Description="metarnn score">\n'
 VCFANNO_CONFIG = '[[annotation]]\nfile = "{}"\ncolumns = [9]\nnames = ["METARNN_float"]\nops = ["self"]\n'
+REPEATS = 3
 JOBS = [("genome", ".vcf.gz"), ("genome", ".vcf"), ("exome", ".vcf.gz"), ("cohort", ".vcf.gz")]
 
 
@@ -55,9 +56,9 @@ class Benchmark:
         header = self.scratch / "header.txt"
         header.write_text(INFO_LINE)
         columns = "CHROM,POS,REF,ALT,-,-,-,-,METARNN"
-        cost = measure(*self.metarnn(source, ours))
+        cost = measure(*self.metarnn(source, ours), repeats=REPEATS)
         options = ("-a", self.text_table, "-h", header, "-c", columns)
-        peer = measure("bcftools", "annotate", *options, source, "-o", theirs)
+        peer = measure("bcftools", "annotate", *options, source, "-o", theirs, repeats=REPEATS)
         scores = snv_scores(ours)
         if scores != snv_scores(theirs):
             raise SystemExit(f"metarnn and bcftools disagree on {source}")

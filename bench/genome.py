@@ -6,7 +6,6 @@ FOLDER keeps the simulated stores, which take 7 GB, for another run. Files are r
 """
 
 import argparse
-import time
 from pathlib import Path
 
 import h5py
@@ -16,6 +15,7 @@ from scoring import best_batch, peer_rate
 from scoring_peers import Weights, onnx_runtime
 
 LABELS = 200_000
+REPEATS = 3
 
 
 def simulated(folder: Path, variants: int) -> Path:
@@ -34,8 +34,8 @@ def show(stage: str, cost: Cost) -> Cost:
     return cost
 
 
-def command(*arguments: object, threads: int, repeats: int = 1) -> Cost:
-    return measure(PROGRAM, *arguments, "--quiet", "--threads", threads, repeats=repeats)
+def command(*arguments: object, threads: int) -> Cost:
+    return measure(PROGRAM, *arguments, "--quiet", "--threads", threads, repeats=REPEATS)
 
 
 def onnx_rate(model: Path) -> float:
@@ -55,21 +55,22 @@ def main() -> None:
     tenth = simulated(folder / "tenth", options.variants // 10)
     data, model, table = folder / "data.h5", folder / "model.h5", folder / "scores.h5"
 
-    def score(store: Path, output: Path, threads: int, repeats: int = 1) -> Cost:
+    def score(store: Path, output: Path, threads: int) -> Cost:
         arguments = ("score", "--device", "cpu", "--store", store, "--model", model, "-o", output)
-        return command(*arguments, threads=threads, repeats=repeats)
+        return command(*arguments, threads=threads)
 
-    start = time.perf_counter()
     labels = ("--labels", full.with_name("clinvar.vcf.gz"), "--min-stars", 0)
     dataset = show("dataset, 2 threads", command("dataset", "--store", full, *labels, "-o", data, threads=2))
-    show("train, 2 threads", command("train", "snv", "--data", data, "-o", model, threads=2))
+    train = show("train, 2 threads", command("train", "snv", "--data", data, "-o", model, threads=2))
     two = show("score, 2 threads", score(full, table, 2))
-    print(f"the whole retrain: {time.perf_counter() - start:.0f} s")
+    print(f"the whole retrain: {dataset.wall_seconds + train.wall_seconds + two.wall_seconds:.0f} s")
     one = show("score, 1 thread", score(full, table, 1))
-    small = show("score a tenth, 1 thread", score(tenth, folder / "tenth.h5", 1, repeats=3))
-    text = show("a tenth to tsv.gz", score(tenth, folder / "tenth.tsv.gz", 1, repeats=3))
+    small = show("score a tenth, 1 thread", score(tenth, folder / "tenth.h5", 1))
+    text = show("a tenth to tsv.gz", score(tenth, folder / "tenth.tsv.gz", 1))
     show("a tenth to tsv", score(tenth, folder / "tenth.tsv", 1))
-    bgzip = show("bgzip -l 2 of that text", measure("bgzip", "-l", 2, "-c", folder / "tenth.tsv"))
+    bgzip = show(
+        "bgzip -l 2 of that text", measure("bgzip", "-l", 2, "-c", folder / "tenth.tsv", repeats=REPEATS)
+    )
 
     with h5py.File(full) as store, h5py.File(data) as dataset_file:
         alleles, examples = int(store.attrs["missense_rows"]), len(dataset_file["label"])
