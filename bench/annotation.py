@@ -56,9 +56,9 @@ class Benchmark:
         header = self.scratch / "header.txt"
         header.write_text(INFO_LINE)
         columns = "CHROM,POS,REF,ALT,-,-,-,-,METARNN"
-        cost = measure(*self.metarnn(source, ours), repeats=REPEATS)
+        cost = measure(*self.metarnn(source, ours), repeats=REPEATS, output=ours)
         options = ("-a", self.text_table, "-h", header, "-c", columns)
-        peer = measure("bcftools", "annotate", *options, source, "-o", theirs, repeats=REPEATS)
+        peer = measure("bcftools", "annotate", *options, source, "-o", theirs, repeats=REPEATS, output=theirs)
         scores = snv_scores(ours)
         if scores != snv_scores(theirs):
             raise SystemExit(f"metarnn and bcftools disagree on {source}")

@@ -26,10 +26,15 @@ def metarnn(*arguments: object) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def measure(*command: object, repeats: int = 1) -> Cost:
-    """The median run, by CPU time. GNU time starts it, or it would inherit Python's peak memory."""
+def measure(*command: object, repeats: int = 1, output: Path | None = None) -> Cost:
+    """The median run, by CPU time. GNU time starts it, or it would inherit Python's peak memory.
+
+    `output` is removed before each run, since replacing a file makes some file systems flush it.
+    """
     costs = []
     for _ in range(repeats):
+        if output:
+            output.unlink(missing_ok=True)
         with tempfile.NamedTemporaryFile("r") as report:
             start = time.perf_counter()
             timed = ["time", "-f", "%U %S %M", "-o", report.name, *map(str, command)]
