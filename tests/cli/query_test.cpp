@@ -26,11 +26,13 @@ TEST(Query, AnUnscoredVariantGivesItsReason) {
   const Outcome outcome =
       run_ok({"query", "--table", small_table(), "1:1006:T:C", "1:1004:A:C", "1:1007:AA:A", "9"});
   EXPECT_EQ(outcome.out, "#chr\tpos\tref\talt\taaref\taaalt\tgene\ttranscript\tscore\n");
-  EXPECT_THAT(outcome.err,
-              testing::StartsWith("'1:1006:T:C' has no score on GRCh38: synonymous\n'1:1004:A:C' has no "
-                                  "score on GRCh38: ref_mismatch\n"
-                                  "'1:1007:AA:A' has no score on GRCh38: frameshift\n'9' has no score on "
-                                  "GRCh38: no scored alleles\n"));
+  EXPECT_EQ(
+      outcome.err,
+      "'1:1006:T:C' has no score on GRCh38: synonymous\n'1:1004:A:C' has no score on GRCh38: ref_mismatch\n"
+      "'1:1007:AA:A' has no score on GRCh38: frameshift\n'9' has no score on GRCh38: no scored alleles\n" +
+          small_table() +
+          " has no rows on chromosomes 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, "
+          "X, Y; variants there count as not_coding\n");
 }
 
 TEST(Query, ARegionGivesEveryScoredAlleleInIt) {
