@@ -7,15 +7,12 @@
 #include <algorithm>
 #include <utility>
 
-// Tiles are arrays of vectors, which needs their size at compile time.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#include "core/vector_tiles.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "assoc/large_inverse.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-
-#undef UNROLLED
-#define UNROLLED _Pragma("GCC unroll 8")
 
 HWY_BEFORE_NAMESPACE();
 namespace metarnn::assoc::HWY_NAMESPACE {

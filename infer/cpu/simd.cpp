@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <numbers>
 
-// Tiles are arrays of vectors, which needs their size at compile time.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#include "core/vector_tiles.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "infer/cpu/simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-
-// GCC unrolls these loops too late to keep their arrays in registers unless it is told to.
-#undef UNROLLED
-#define UNROLLED _Pragma("GCC unroll 16")
 
 HWY_BEFORE_NAMESPACE();
 namespace metarnn::cpu::HWY_NAMESPACE {
